@@ -1,0 +1,158 @@
+"""A checkpoint is one folder: a config, a tokenizer, weights, two graphs and a model card.
+
+Each data file has its own hash in its name, and config.json lists the names. So loading notices
+any damage, and saving over an older checkpoint takes effect at once, when config.json is replaced.
+"""
+
+import hashlib
+import json
+import os
+import re
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+import numpy as np
+import safetensors.numpy
+
+from bot.config import ModelConfig, Skills
+from bot.errors import CheckpointError
+from tokenizer import Tokenizer
+
+FORMAT = 1
+SUFFIXES = {"tokenizer": "model", "weights": "safetensors", "encoder": "tflite", "step": "tflite"}
+SCALE = ":scale"
+
+_PACKAGE = Path(__file__).parent
+_IN_WHEEL = _PACKAGE / "default"
+DEFAULT = _IN_WHEEL if _IN_WHEEL.is_dir() else _PACKAGE.parent / "checkpoints" / "default"
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    folder: Path
+    config: ModelConfig
+    skills: Skills
+    files: dict[str, Path]
+
+    @classmethod
+    def open(cls, name: str | os.PathLike[str] = "default") -> "Checkpoint":
+        """Open a folder, a Hugging Face repository id or "default", and check every file."""
+        folder = _locate(name)
+        try:
+            saved = json.loads((folder / "config.json").read_bytes())
+            if (version := saved["format"]) == FORMAT:
+                skills = {k: tuple(v) if type(v) is list else v for k, v in saved["skills"].items()}
+                files = {role: folder / Path(saved["files"][role]).name for role in SUFFIXES}
+                found = cls(folder, ModelConfig(**saved["model"]), Skills(**skills), files)
+        except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
+            raise CheckpointError(
+                f"{folder} is not a checkpoint: its config.json is missing or damaged. "
+                "Name a folder that `gistbot train` wrote."
+            ) from error
+        if version != FORMAT:
+            raise CheckpointError(f"{folder} has checkpoint format {version}. Upgrade gistbot.")
+        for role, path in files.items():
+            _verify(role, path)
+        return found
+
+    def tokenizer(self) -> Tokenizer:
+        return Tokenizer(self.files["tokenizer"].read_bytes())
+
+    def weights(self) -> dict[str, np.ndarray]:
+        stored = safetensors.numpy.load_file(self.files["weights"])
+        return {
+            name: array * stored.get(name + SCALE, np.float32(1))
+            for name, array in stored.items()
+            if not name.endswith(SCALE)
+        }
+
+    def embedding(self) -> tuple[np.ndarray, np.ndarray]:
+        """The table as it is stored, and the scale [vocabulary, 1] of each of its rows."""
+        with safetensors.safe_open(self.files["weights"], "numpy") as stored:
+            table = stored.get_tensor("embedding")
+            if table.dtype == np.int8:
+                return table, stored.get_tensor("embedding" + SCALE)
+            return table, np.ones((len(table), 1), np.float32)
+
+
+def save(
+    folder: Path,
+    config: ModelConfig,
+    skills: Skills,
+    tokenizer: Tokenizer,
+    weights: dict[str, np.ndarray],
+    graphs: dict[str, bytes],
+) -> None:
+    """Write a checkpoint. One that is there already stays whole until the new one is."""
+    folder.mkdir(parents=True, exist_ok=True)
+    contents = {"tokenizer": tokenizer.model, "weights": safetensors.numpy.save(weights), **graphs}
+    files = {role: _name(role, hashlib.sha256(data).hexdigest()) for role, data in contents.items()}
+    for role, data in contents.items():
+        write_atomically(folder / files[role], data)
+    saved = {"format": FORMAT, "model": asdict(config), "skills": asdict(skills), "files": files}
+    write_atomically(folder / "config.json", (json.dumps(saved, indent=2) + "\n").encode())
+    for role, name in files.items():
+        for old in folder.glob(_name(role, "?" * 12)):
+            if old.name != name:
+                old.unlink()
+
+
+def to_eight_bits(weights: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
+    """Store each matrix as int8, with a scale for each output: a quarter of the size."""
+    stored = {}
+    for name, array in weights.items():
+        stored[name] = array = array.astype(np.float32)
+        if array.ndim == 2 and min(array.shape) > 16:
+            scale = np.abs(array).max(axis=int(name == "embedding"), keepdims=True) / 127
+            stored[name], stored[name + SCALE] = np.round(array / scale).astype(np.int8), scale
+    return stored
+
+
+def write_atomically(path: Path, data: bytes) -> None:
+    partial = path.with_name(f".{path.name}.partial")
+    with partial.open("wb") as file:
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
+    partial.replace(path)
+
+
+def _name(role: str, digest: str) -> str:
+    return f"{role}-{digest[:12]}.{SUFFIXES[role]}"
+
+
+def _verify(role: str, path: Path) -> None:
+    if not path.is_file():
+        raise CheckpointError(f"{path} is missing. Copy or download the whole checkpoint again.")
+    with path.open("rb") as file:
+        if file.read(23) == b"version https://git-lfs":
+            raise CheckpointError(f"{path} is only a Git LFS pointer. Run `git lfs pull`.")
+        file.seek(0)
+        if path.name != _name(role, hashlib.file_digest(file, "sha256").hexdigest()):
+            raise CheckpointError(
+                f"{path} is damaged, or belongs to another model. Copy or download it again."
+            )
+
+
+def _locate(name: str | os.PathLike[str]) -> Path:
+    if name == "default":
+        return DEFAULT
+    folder = Path(name).expanduser()
+    if folder.is_dir():
+        return folder
+    missing = f"There is no checkpoint folder at {folder}"
+    # A name under a folder that exists is a mistyped path, and is never sent to the Hub.
+    is_id = isinstance(name, str) and re.fullmatch(r"\w[\w.-]*/\w[\w.-]*", name)
+    if not is_id or folder.parent.exists():
+        raise CheckpointError(f"{missing}. Check the path.")
+
+    import huggingface_hub
+
+    wanted = ["config.json", *(_name(role, "*") for role in SUFFIXES)]
+    try:
+        return Path(huggingface_hub.snapshot_download(str(name), allow_patterns=wanted))
+    except Exception as error:  # the Hub's client raises its own, httpx's and the system's errors
+        raise CheckpointError(
+            f"{missing}, and no Hugging Face repository of that name could be fetched. "
+            "Check the path, or the name and your access to it."
+        ) from error

@@ -1,0 +1,72 @@
+"""Text that remembers where in the user's own string each of its characters stood."""
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+import numpy as np
+import regex
+
+Span = tuple[int, int]
+Part = Span | str  # characters to keep, or new ones to put in
+
+# A word, or one character of a script that leaves no spaces between its words.
+_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}"
+WORD = regex.compile(rf"(?V1)[{_UNSPACED}]|[\w--[{_UNSPACED}]]+(?:['’.,-][\w--[{_UNSPACED}]]+)*")
+
+
+def count_words(text: str, most: int) -> int:
+    """The number of words in `text`, counted no further than `most`."""
+    return sum(1 for _ in zip(range(most), WORD.finditer(text), strict=False))
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    text: str
+    origin: np.ndarray  # [characters]: each one's index in the user's string; -1 if it was added
+
+    @classmethod
+    def of(cls, text: str) -> "Excerpt":
+        """All of a user's string."""
+        # Half of a surrogate pair, which JSON and file names can carry, has no UTF-8 form.
+        return cls(text.encode(errors="replace").decode(), np.arange(len(text), dtype=np.int32))
+
+    @classmethod
+    def outside(cls, text: str) -> "Excerpt":
+        """Words that stand nowhere in the user's text, such as earlier turns of a chat."""
+        return cls(cls.of(text).text, np.full(len(text), -1, np.int32))
+
+    def select(self, parts: Iterable[Part]) -> "Excerpt":
+        texts, runs = [], [(0, 0, 0)]  # each run: its first index, its step and its length
+        for part in parts:
+            texts.append(part if isinstance(part, str) else self.text[part[0] : part[1]])
+            runs.append(
+                (-1, 0, len(part)) if isinstance(part, str) else (part[0], 1, len(texts[-1]))
+            )
+        first, step, length = np.array(runs, np.int32).T
+        before = np.cumsum(length, dtype=np.int32) - length
+        index = np.repeat(first - before * step, length)
+        index += np.repeat(step, length) * np.arange(len(index), dtype=np.int32)
+        return Excerpt("".join(texts), np.append(self.origin, np.int32(-1))[index])
+
+    def sub(self, pattern: re.Pattern, replace: Callable[[re.Match], Iterable[Part]]) -> "Excerpt":
+        """Like `re.sub`, with each match replaced by parts."""
+        parts: list[Part] = []
+        at = 0
+        for match in pattern.finditer(self.text):
+            parts += [(at, match.start()), *replace(match)]
+            at = match.end()
+        return self.select([*parts, (at, len(self.text))]) if parts else self
+
+    def __getitem__(self, span: Span) -> "Excerpt":
+        return Excerpt(self.text[span[0] : span[1]], self.origin[span[0] : span[1]])
+
+    def locate(self, spans: np.ndarray) -> np.ndarray:
+        """Where short spans [n, 2] of this text stand in the user's; -1 for what was added."""
+        start, end = self.origin[spans[:, 0]], self.origin[spans[:, 1] - 1] + 1
+        return np.where(((start >= 0) & (end > start))[:, None], np.stack([start, end], 1), -1)
+
+    def extent(self) -> Span | None:
+        """The stretch of the user's string that this came from."""
+        kept = self.origin[self.origin >= 0]
+        return (int(kept.min()), int(kept.max()) + 1) if len(kept) else None

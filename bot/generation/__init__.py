@@ -1,0 +1,1 @@
+"""From a prompt to tokens: the LiteRT interpreters and the one decoding loop."""

@@ -1,0 +1,94 @@
+"""The one decoding loop. Greedy search and sampling are its case of a single beam."""
+
+import math
+from collections.abc import Generator
+from typing import NamedTuple
+
+import numpy as np
+
+from bot.generation.decoding import Decoding
+from bot.generation.engine import Advance
+from bot.generation.rules import Rules
+from tokenizer import BOS, CONTROLS, EOS
+
+
+class Step(NamedTuple):
+    piece: int
+    probability: float  # as the model gave it, before any rule
+    attention: np.ndarray  # [source]
+    copied: float
+    controls: np.ndarray  # the probability of each control piece at this step, such as <none>
+
+
+class Beam(NamedTuple):
+    pieces: tuple[int, ...] = ()
+    steps: tuple[Step, ...] = ()
+    log_probability: float = 0.0
+    parent: int = 0
+
+    @property
+    def score(self) -> float:
+        return self.log_probability / max(len(self.pieces), 1)
+
+
+def search(advance: Advance, decoding: Decoding, rules: Rules) -> Generator[Step, None, None]:
+    """Yield each step as soon as it is certain, which is when all beams share it.
+
+    The last step is </s>, unless the reply reached `rules.max_pieces`.
+    """
+    width = decoding.beams or 1
+    seed = None if decoding.seed is None else decoding.seed % 2**64
+    chance = np.random.default_rng(seed) if decoding.temperature else None
+    live, best, ended, yielded = [Beam()], None, 0, 0
+
+    for _ in range(rules.max_pieces):
+        rows = live + live[:1] * (width - len(live))
+        forecast = advance([(b.pieces or [BOS])[-1] for b in rows], [b.parent for b in rows])
+        grown = []
+        for row, beam in enumerate(live):
+            probabilities, attention, copying = (each[row] for each in forecast)
+            allowed = probabilities.copy()
+            allowed[rules.forbidden(beam.pieces)] = 0
+            chosen = _draw(allowed, decoding, chance) if chance else _likeliest(allowed, width)
+            for piece in chosen or [EOS]:
+                p = max(float(probabilities[piece]), 1e-30)
+                controls = probabilities[: len(CONTROLS)].copy()
+                step = Step(piece, p, attention, float(copying[piece]) / p, controls)
+                total = beam.log_probability + math.log(p)
+                grown.append(Beam((*beam.pieces, piece), (*beam.steps, step), total, row))
+
+        live = []
+        for beam in sorted(grown, key=lambda b: -b.log_probability)[:width]:
+            if beam.pieces[-1] != EOS:
+                live.append(beam)
+            else:
+                ended += 1
+                best = beam if best is None or beam.score > best.score else best
+        if not live or (best and ended >= width and best.score >= live[0].score):
+            break
+
+        rivals = [*live, best] if best else live
+        while yielded < len(live[0].pieces) and len({b.pieces[yielded] for b in rivals}) == 1:
+            yield live[0].steps[yielded]
+            yielded += 1
+    yield from (best or live[0]).steps[yielded:]
+
+
+def _likeliest(allowed: np.ndarray, count: int) -> list[int]:
+    chosen = []
+    for _ in range(count):  # for so few, quicker than a partial sort
+        if allowed[piece := int(allowed.argmax())] > 0:
+            chosen.append(piece)
+            allowed[piece] = 0
+    return chosen
+
+
+def _draw(allowed: np.ndarray, decoding: Decoding, chance: "np.random.Generator") -> list[int]:
+    if not allowed.max() > 0:
+        return []
+    weights = (allowed.astype(np.float64) / allowed.max()) ** (1 / decoding.temperature)
+    order = np.flatnonzero(weights > 1e-9)
+    order = order[np.argsort(-weights[order], kind="stable")][: decoding.top_k]
+    totals = np.cumsum(weights[order])
+    kept = totals[np.searchsorted(totals, decoding.top_p * totals[-1])]
+    return [int(order[np.searchsorted(totals, chance.random() * kept)])]

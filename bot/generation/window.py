@@ -1,0 +1,98 @@
+"""One prompt, and the way back from the model's steps to tokens that point into the text."""
+
+import unicodedata
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from bot.excerpt import WORD, Excerpt
+from bot.generation.prompt import OVERHEAD, assemble
+from bot.generation.search import Step
+from bot.reply import Token, Tokens
+from tokenizer import BREAK, EOS, StreamDecoder, Tokenizer
+
+
+class Window:
+    """What the model reads at once, and where each of its pieces came from."""
+
+    def __init__(self, tokenizer: Tokenizer, task: str, message: str, context: Excerpt) -> None:
+        self.tokenizer, self.context = tokenizer, context
+        asked, given = tokenizer.encode(Excerpt.of(message).text), tokenizer.encode(context.text)
+        self.ids, self.roles = assemble(tokenizer, task, asked.ids, given.ids)
+        self.start = len(asked.ids) + OVERHEAD  # of the context
+        self.spans = given.offsets  # in context.text
+        self.offsets = self._padded(context.locate(given.offsets), self.start)
+        self.message_offsets = self._padded(asked.offsets, 1)
+
+    def token(self, text: str, step: Step) -> Token:
+        if not len(step.attention):
+            return Token(text)
+        word_of, words = self._words
+        source = None
+        if words:
+            weights = np.bincount(word_of, step.attention, len(words) + 1)
+            source = words[weights[:-1].argmax()]
+        return Token(text, step.attention, self.offsets, source, step.copied, self.message_offsets)
+
+    def tokens(self, steps: Iterable[Step]) -> Tokens:
+        """A token for each step that adds text. Half a character at the end is dropped."""
+        decoder, held = StreamDecoder(self.tokenizer), ""
+        for step in steps:
+            if step.piece == EOS:
+                continue
+            text = self._as_typed(decoder.push(step.piece), step)
+            # Space waits for what follows it, so that no reply ends in any.
+            if text.strip():
+                yield self.token(held + text, step)
+                held = ""
+            else:
+                held += text
+
+    def spells(self, pieces: Sequence[int]) -> bool:
+        """Whether the last piece continues a word that the source spells the same way."""
+        names = self.tokenizer.names
+        starts = (i for i in reversed(range(len(pieces))) if names[pieces[i]][0] == "▁")
+        start = next(starts, 0)
+        word = "".join(names[piece] for piece in pieces[start:]).lstrip("▁")
+        return start < len(pieces) - 1 and pieces[-1] != BREAK and word in self._spelled
+
+    def _as_typed(self, text: str, step: Step) -> str:
+        """Undo the tokenizer's normalization on a copied piece, or 10⁶ would come out as 106."""
+        if self._is_normal or not len(step.attention):
+            return text
+        at = int(step.attention.argmax()) - self.start
+        if at < 0 or self.ids[self.start + at] != step.piece:
+            return text
+        start, end = self.spans[at]
+        typed = self.context.text[start:end]
+        if unicodedata.is_normalized("NFKC", typed) or not text.strip():
+            return text
+        # A character such as ½ became several pieces. The last of them shows it.
+        shared = at + 1 < len(self.spans) and self.spans[at + 1, 0] < end
+        return text[: len(text) - len(text.lstrip())] + (typed[:-1] if shared else typed)
+
+    @cached_property
+    def _is_normal(self) -> bool:
+        return unicodedata.is_normalized("NFKC", self.context.text)
+
+    @cached_property
+    def _spelled(self) -> str:
+        return "".join(self.tokenizer.names[piece] for piece in self.ids)
+
+    @cached_property
+    def _words(self) -> tuple[np.ndarray, list[tuple[int, int]]]:
+        """Each piece's word, or one past the last for none, and each word's place in the text."""
+        found = np.array([m.span() for m in WORD.finditer(self.context.text)], int).reshape(-1, 2)
+        found = found[self.context.locate(found)[:, 0] >= 0]
+        word = np.searchsorted(found[:, 1], self.spans[:, 0], "right")
+        inside = np.append(found[:, 0], len(self.context.text))[word] < self.spans[:, 1]
+        word_of = np.full(len(self.ids), len(found))
+        word_of[self.start :][inside] = word[inside]
+        return word_of, [(start, end) for start, end in self.context.locate(found).tolist()]
+
+    def _padded(self, offsets: np.ndarray, start: int) -> np.ndarray:
+        padded = np.full((len(self.ids), 2), -1, np.int32)
+        padded[start : start + len(offsets)] = offsets
+        padded.flags.writeable = False  # all tokens of this window share it
+        return padded

@@ -1,0 +1,1 @@
+"""The model in Keras: its layers, its presets and its export. Serving never imports this."""

@@ -1,0 +1,65 @@
+"""Text to pieces and back."""
+
+import itertools
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import sentencepiece
+
+# Every tokenizer starts with these pieces. Typing one of their names gives ordinary characters.
+CONTROLS = (
+    *("<pad>", "<unk>", "<s>", "</s>", "<br>", "<sep>", "<none>"),
+    *("<summary>", "<highlights>", "<headline>", "<answer>", "<ask>", "<chat>"),
+    *("<task0>", "<task1>", "<task2>"),
+)
+PAD, UNKNOWN, BOS, EOS, BREAK, SEP, NONE = range(7)
+
+
+class Pieces(NamedTuple):
+    ids: list[int]
+    # [pieces, 2]: the characters of each, less its leading space. A lone space, and each byte of
+    # a rare character, gets the character that it belongs to.
+    offsets: np.ndarray
+
+
+class Tokenizer:
+    def __init__(self, model: bytes) -> None:
+        self.model = model
+        self._processor = sentencepiece.SentencePieceProcessor(model_proto=model)
+        self.names: list[str] = self._processor.id_to_piece(list(range(len(self._processor))))
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    def ids(self, text: str) -> list[int]:
+        """Encode each non-empty line by itself, and join the lines with <br>."""
+        lines = filter(None, map(self._processor.encode, text.split("\n")))
+        return [piece for line in lines for piece in (BREAK, *line)][1:]
+
+    def encode(self, text: str) -> Pieces:
+        """The same ids, with where each stands in `text`."""
+        ids: list[int] = []
+        offsets: list[tuple[int, int]] = []
+        at = 0
+        for line in text.split("\n"):
+            found = self._processor.encode(line, out_type="offset_mapping")
+            if ids and found["ids"]:
+                ids.append(BREAK)
+                offsets.append((at - 1, at))
+            ids += found["ids"]
+            for start, end in found["offsets"]:
+                start = min(end - len(line[start:end].lstrip()), len(line) - 1)
+                offsets.append((at + start, at + max(end, start + 1)))
+            at += len(line) + 1
+        return Pieces(ids, np.array(offsets, np.int32).reshape(-1, 2))
+
+    def decode(self, ids: Sequence[int]) -> str:
+        """The text of `ids`, with a new line for each <br>."""
+        runs = (list(run) for _, run in itertools.groupby(ids, BREAK.__eq__))
+        return "".join(
+            "\n" * len(run) if run[0] == BREAK else self._processor.decode(run) for run in runs
+        )
+
+    def is_byte(self, piece: int) -> bool:
+        return self._processor.is_byte(piece)
