@@ -1,0 +1,25 @@
+"""Chat with a text on your own CPU, and see which words each reply came from."""
+
+from bot.bot import Bot
+from bot.conversation import Conversation
+from bot.documents.document import Document
+from bot.documents.files import read
+from bot.errors import CheckpointError, FileError, GistbotError, SettingError, TextError
+from bot.generation.decoding import Decoding
+from bot.reply import Evidence, Reply, Token
+
+__all__ = [
+    "Bot",
+    "CheckpointError",
+    "Conversation",
+    "Decoding",
+    "Document",
+    "Evidence",
+    "FileError",
+    "GistbotError",
+    "Reply",
+    "SettingError",
+    "TextError",
+    "Token",
+    "read",
+]

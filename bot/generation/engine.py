@@ -11,7 +11,7 @@ from ai_edge_litert.interpreter import Interpreter
 
 from bot.checkpoint import Checkpoint
 
-MOST_IDLE = 4  # each holds its own packed copy of the weights
+MOST_IDLE = (os.cpu_count() or 1) + 2  # each holds its own packed copy of the weights
 
 
 class Forecast(NamedTuple):
@@ -56,6 +56,11 @@ class Engine:
                 return Forecast(probabilities, attention, copying)
 
             yield advance
+
+    def warm_up(self) -> None:
+        """Make the first interpreters now, so that the first request need not."""
+        with self.read([0], [0], 1):
+            pass
 
     def _embed(self, ids: Sequence[int] | np.ndarray) -> np.ndarray:
         return (self._table.take(ids, axis=0) * self._scales.take(ids, axis=0))[None]

@@ -1,0 +1,68 @@
+"""The bot: a loaded checkpoint, and the things to ask of it."""
+
+import os
+from functools import cached_property
+from pathlib import Path
+
+from bot.checkpoint import Checkpoint
+from bot.conversation import Conversation
+from bot.documents.document import Document
+from bot.errors import SettingError
+from bot.generation.decoding import Decoding
+from bot.generation.writer import Writer
+from bot.reply import Reply
+from bot.tasks import Request, checked_message
+
+
+class Bot:
+    """It keeps nothing about any request, so one bot serves any number of threads."""
+
+    def __init__(self, checkpoint: Checkpoint, threads: int | None = None) -> None:
+        self.config, self.skills = checkpoint.config, checkpoint.skills
+        self.writer = Writer(checkpoint, threads)
+
+    @classmethod
+    def load(cls, model: str | os.PathLike[str] = "default", threads: int | None = None) -> "Bot":
+        """Load the shipped model, a checkpoint's folder or a Hugging Face repository.
+
+        A request that runs alone uses `threads` cores, by default two.
+        """
+        if threads is not None and threads < 1:
+            raise SettingError(f"threads must be 1 or more, not {threads}.")
+        return cls(Checkpoint.open(model), threads)
+
+    def summarize(
+        self,
+        text: str | Document,
+        length: str = "medium",
+        style: str = "prose",
+        decoding: Decoding | None = None,
+    ) -> Reply:
+        """`length` is short, medium or long. `style` is prose, points or headline."""
+        request = Request(self.writer, length, style, decoding)
+        return request.reply(request.summary(self.document(text)))
+
+    def answer(
+        self, text: str | Document, question: str, decoding: Decoding | None = None
+    ) -> Reply:
+        """The words of the text that answer the question, or "The text doesn't say." """
+        request = Request(self.writer, decoding=decoding)
+        return request.reply(request.answer(self.document(text), checked_message(question)))
+
+    def suggest(self, text: str | Document, count: int = 3) -> list[str]:
+        """Up to `count` questions that the bot can answer from the text."""
+        return Request(self.writer).suggest(self.document(text), count)
+
+    def conversation(self, text: str | Document | None = None) -> Conversation:
+        return Conversation(self, text)
+
+    def document(self, text: str | Document) -> Document:
+        """Pass this in place of the text, and it is cleaned and indexed only once."""
+        if isinstance(text, Document) and text.tokenizer is self.writer.tokenizer:
+            return text
+        text = text.text if isinstance(text, Document) else text
+        return Document(text, self.writer.tokenizer, self.writer.room, self.skills)
+
+    @cached_property
+    def help(self) -> Document:
+        return self.document(Path(__file__).with_name("help.txt").read_text("utf-8"))

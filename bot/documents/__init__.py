@@ -1,0 +1,1 @@
+"""From a file to clean text that remembers its offsets, and on to windows and passages."""

@@ -1,0 +1,61 @@
+"""A user's text, with what has been worked out about it, so that nothing is worked out twice."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from bot.config import Skills
+from bot.documents import clean
+from bot.documents.language import language_notice
+from bot.documents.limits import check_size
+from bot.documents.sentences import Sentences
+from bot.errors import TextError
+from bot.excerpt import Excerpt, count_words
+from tokenizer import Tokenizer
+
+if TYPE_CHECKING:
+    from bot.documents.passages import Index
+
+FEW_WORDS = 15
+LONGEST_SENTENCE = 160  # pieces
+
+
+class Document:
+    """Made by `Bot.document`. It can be shared between threads and conversations."""
+
+    def __init__(self, text: str, tokenizer: Tokenizer, room: int, skills: Skills) -> None:
+        if not isinstance(text, str):
+            raise TextError(f"The text must be a str, not {type(text).__name__}. Use read(path).")
+        if not check_size(text).strip():
+            raise TextError("The text is empty. Give it something to read.")
+        self.text = text
+        self.tokenizer, self._room, self._skills = tokenizer, room, skills
+
+    @cached_property
+    def notice(self) -> str | None:
+        """Why the model cannot read this text, if it cannot."""
+        return language_notice(self.text, self._skills.language)
+
+    @cached_property
+    def raw(self) -> Sentences:
+        """As it was given: what a model tuned on a user's own pairs expects."""
+        return self._split(Excerpt.of(self.text))
+
+    @cached_property
+    def prose(self) -> Sentences:
+        """What a summary is made from."""
+        text = clean.for_summary(Excerpt.of(self.text))
+        if count_words(text.text, FEW_WORDS) < FEW_WORDS:  # nearly all is tables, code or quotes
+            text = clean.for_questions(Excerpt.of(self.text))
+        return self._split(text) or self.raw
+
+    @cached_property
+    def index(self) -> "Index":
+        """What questions are put to."""
+        from bot.documents.passages import Index  # summaries need no BM25
+
+        tuned = "answer" in self._skills.tuned
+        cleaned = None if tuned else self._split(clean.for_questions(Excerpt.of(self.text)))
+        return Index(self.text, cleaned or self.raw, self._room * 3 // 4)
+
+    def _split(self, text: Excerpt) -> Sentences:
+        return Sentences(text, self.tokenizer, min(LONGEST_SENTENCE, self._room // 2))

@@ -1,0 +1,23 @@
+"""How much a user may bring. Past these, the refusal comes before the work."""
+
+from bot.errors import TextError
+
+MAX_FILE_BYTES = 100_000_000
+MAX_XML_BYTES = 200_000_000  # a Word file's text and markup, unpacked
+MAX_WORDS = 1_000_000
+MAX_CHARACTERS = 10_000_000
+
+
+def check_size(text: str) -> str:
+    check_length(len(text))
+    if len(text) > MAX_WORDS and len(text.split()) > MAX_WORDS:
+        raise TextError(f"The text has more than {MAX_WORDS:,} words. Split it into parts.")
+    return text
+
+
+def check_length(characters: int) -> None:
+    if characters > MAX_CHARACTERS:
+        raise TextError(
+            f"The text is over the limit of {MAX_WORDS:,} words or {MAX_CHARACTERS:,} characters. "
+            "Split it into parts."
+        )
