@@ -1,0 +1,63 @@
+"""What the subcommands share: errors without tracebacks, and the options for a model."""
+
+import functools
+import sys
+from collections.abc import Callable
+from dataclasses import fields
+from typing import Any
+
+import click
+
+from bot import Bot, Decoding, GistbotError, read
+from bot.documents.files import read_bytes
+from bot.documents.limits import MAX_FILE_BYTES
+from bot.quiet import quiet
+
+model_option = click.option(
+    "--model",
+    default="default",
+    metavar="DIR",
+    help="A checkpoint folder or Hugging Face repository.",
+)
+_DECODING = [
+    click.option("--temperature", type=float, default=0.0, help="Above 0, sample."),
+    click.option("--top-p", type=float, default=1.0, help="Sample from this much probability."),
+    click.option("--top-k", type=int, help="Sample from this many pieces."),
+    click.option("--seed", type=int, help="Make sampling repeatable."),
+    click.option("--beams", type=int, help="Search with this many beams."),
+    click.option("--min-tokens", type=int, help="Write at least this many tokens."),
+    click.option("--max-tokens", type=int, help="Write at most this many tokens."),
+    click.option("--no-repeat", type=int, help="Never repeat this many pieces; 0 allows any."),
+]
+
+
+class Command(click.Command):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except GistbotError as error:
+            raise click.ClickException(str(error)) from error
+
+
+def decoding_options(command: Callable) -> Callable:
+    """Add the decoding options, and hand them to the command as one `decoding`."""
+
+    @functools.wraps(command)
+    def gathered(**options: Any) -> Any:
+        decoding = Decoding(**{field.name: options.pop(field.name) for field in fields(Decoding)})
+        return command(decoding=decoding, **options)
+
+    return functools.reduce(lambda so_far, option: option(so_far), reversed(_DECODING), gathered)
+
+
+def load(model: str, threads: int | None = None) -> Bot:
+    bot = Bot.load(model, threads)
+    with quiet():
+        bot.writer.engine.warm_up()
+    return bot
+
+
+def read_input(path: str) -> str:
+    if path == "-":
+        return read_bytes(sys.stdin.buffer.read(MAX_FILE_BYTES + 1), "Standard input")
+    return read(path)

@@ -1,0 +1,4 @@
+import click
+
+train = click.Command("train")
+evaluate = click.Command("evaluate")

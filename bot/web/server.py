@@ -1,0 +1,87 @@
+"""Put the page, the API and the tools on one port, behind one guard."""
+
+import os
+import socket
+from collections.abc import Sequence
+
+import gradio as gr
+import uvicorn
+from fastapi import FastAPI
+from gradio.mcp import GradioMCPServer
+from starlette.middleware import Middleware
+
+from bot import SettingError
+from bot.web import api
+from bot.web.guard import Guard
+from bot.web.page import STATIC, panel
+from bot.web.service import Bots, Service
+from bot.web.tools import add_endpoints, mcp_tools
+
+
+def mount(
+    app: FastAPI,
+    path: str = "/gistbot",
+    bots: Bots = None,
+    secret: str | None = None,
+    hosts: Sequence[str] = (),
+) -> FastAPI:
+    """Add the page, the API and the tools to your app under `path`.
+
+    `bots` is a `Bot`, or several by name. `hosts` are names besides localhost by which a server on
+    loopback may be called, as it is behind a reverse proxy.
+    """
+    service = Service(bots)
+    with gr.Blocks(title="gistbot", analytics_enabled=False, fill_width=True) as page:
+        panel(service, "100dvh")
+        add_endpoints(service)
+    tools = GradioMCPServer(mcp_tools(service))
+    gr.mount_gradio_app(
+        app,
+        page,
+        path.rstrip("/") or "/",
+        app_kwargs={
+            "routes": api.routes(service),
+            "middleware": [Middleware(Guard, secret=secret, hosts=hosts)],
+            "lifespan": tools.lifespan,
+        },
+        theme=gr.themes.Base(font=["system-ui", "sans-serif"], font_mono=["monospace"]),
+        css_paths=STATIC / "alone.css",
+        favicon_path=None if path.strip("/") else str(STATIC / "icon.svg"),
+        footer_links=[],
+        run_history=False,
+        enable_monitoring=False,
+        show_error=False,
+        mcp_server=False,
+        ssr_mode=False,
+    )
+    tools.launch_mcp_on_sse(app.routes[-1].app, "/gradio_api/mcp", "")  # type: ignore[attr-defined]
+    return app
+
+
+def create_app(bots: Bots = None, secret: str | None = None, hosts: Sequence[str] = ()) -> FastAPI:
+    return mount(FastAPI(openapi_url=None), "/", bots, secret, hosts)
+
+
+def serve(
+    bots: Bots = None,
+    host: str = "127.0.0.1",
+    port: int = 7860,
+    secret: str | None = None,
+    hosts: Sequence[str] = (),
+) -> None:
+    """Run until interrupted."""
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        listener = socket.create_server((host, port), family=family, backlog=512)
+    except OSError as error:
+        reason = os.strerror(error.errno) if (error.errno or 0) > 0 else "unknown host"
+        raise SettingError(
+            f"Cannot listen on {host}:{port}: {reason}. Try another --port or --host."
+        ) from error
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    everywhere = host in ("0.0.0.0", "::")
+    app = create_app(bots, secret, ["*"] if everywhere else hosts)
+    shown = "localhost" if everywhere else f"[{host}]" if ":" in host else host
+    print(f"gistbot is at http://{shown}:{listener.getsockname()[1]}", flush=True)
+    config = uvicorn.Config(app, log_level="warning", access_log=False, timeout_graceful_shutdown=5)
+    uvicorn.Server(config).run([listener])
