@@ -38,7 +38,7 @@ REQUEST = re.compile(
 class Answer:
     tokens: Iterable[Token]
     evidence: Excerpt
-    trust: float = math.inf
+    trust: float = 0  # of a span; what is quoted whole has no such figure
 
 
 def answer(
@@ -99,7 +99,7 @@ class Reader:
         evidence = self.index.sentences.join([reading.sentence])
         # One term leaves open what is wanted, so a doubtful fragment gives way to its sentence.
         if len(self.asked) <= 1 and (self._echoes(reading) or reading.sure < 0.4):
-            return Answer(quote(evidence, self.index.text), evidence, 0)
+            return Answer(quote(evidence, self.index.text), evidence)
         return Answer(reading.tokens(self.index.text), reading.evidence, trust)
 
     def _read(self, passage: range | list[int]) -> Reading:
@@ -159,7 +159,7 @@ class Reader:
         # The text's own Yes or No was said to its own question, which may differ from this one.
         verdict = VERDICT.match(evidence.text)
         start = verdict.end("label" if covered == 1 else 0) if verdict else 0
-        return Answer(quote(evidence[start, len(evidence.text)], self.index.text), evidence, 0)
+        return Answer(quote(evidence[start, len(evidence.text)], self.index.text), evidence)
 
     def _list_around(self, reading: Reading) -> Section | None:
         """The list that the answer is an item of, unless the question singles that item out."""
@@ -178,7 +178,7 @@ class Reader:
         tokens = chain.from_iterable(
             quote(text[item], self.index.text, mark) for item, mark in items
         )
-        return Answer(tokens, text[section.span], 0)
+        return Answer(tokens, text[section.span])
 
     def _as_tuned(self) -> Answer | None:
         """A user's own answers need not be spans of the text, so they are left as written."""

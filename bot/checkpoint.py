@@ -41,7 +41,9 @@ class Checkpoint:
         try:
             saved = json.loads((folder / "config.json").read_bytes())
             if (version := saved["format"]) == FORMAT:
-                skills = {k: tuple(v) if type(v) is list else v for k, v in saved["skills"].items()}
+                skills = saved["skills"] | {
+                    k: tuple(saved["skills"][k]) for k in ("tasks", "tuned")
+                }
                 files = {role: folder / Path(saved["files"][role]).name for role in SUFFIXES}
                 found = cls(folder, ModelConfig(**saved["model"]), Skills(**skills), files)
         except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:

@@ -19,7 +19,7 @@ LONGEST_EMERGENCY = 80  # words
 LONGEST_REQUEST = 25
 
 # "If I have chest pain" asks what a leaflet says, and reports nothing.
-_WHO = r"(?<!if )(?<!when )\b(?:i|im|ive|hes?|shes?|they|theyre|someone|somebody|(?:my|our|the baby|the child) ?\w*)"
+_WHO = r"(?<!if )(?<!when )\b(?:i|im|ive|hes?|shes?|they|theyre|someone|(?:my|our) \w+|baby|child)"
 _PERSON = re.compile(r"(?i)\b(?:he|she|him|(his)|(her(?= (?!to\b|in\b|on\b|at\b|for\b)\w))|her)\b")
 _VAGUE = re.compile(r"(?i)\b(?:it|its|they|them|their|that|there|then)\b")
 
@@ -45,7 +45,7 @@ def _emergencies() -> re.Pattern:
 def is_text(message: str, shortest: int) -> bool:
     """Whether a message is something to read, rather than something said to the bot."""
     words = count_words(message, 2 * shortest)
-    if message.rstrip().endswith("?") and "\n" not in message.strip():
+    if shortest > 10 and message.rstrip().endswith("?") and "\n" not in message.strip():
         return words >= 2 * shortest
     return words >= shortest or (message.strip().count("\n") >= 2 and words >= shortest // 3)
 

@@ -1,20 +1,21 @@
 """Key points. The model can splice two sentences into a false one, so each point is checked."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, islice
 
 import numpy as np
 
 from bot.documents.document import Document
-from bot.documents.sentences import Sentences, split
+from bot.documents.sentences import Sentences
 from bot.documents.terms import terms
 from bot.generation.decoding import Decoding
 from bot.generation.search import Step
 from bot.generation.window import Window
 from bot.generation.writer import Writer
 from bot.quoting import quote, say
-from bot.reply import Status, Tokens
+from bot.reply import Status, Token, Tokens
 from bot.summaries import Length, windows
 from tokenizer import BREAK, EOS
 
@@ -31,27 +32,54 @@ def key_points(
     sentences = document.prose
     chosen = windows(sentences, length, writer.room)
     most = length.sentences[1] + 1 if len(chosen) == 1 else 2
-    used: set[str] = set()
+    mark = "-"
     for done, indexes in enumerate(chosen):
-        window = writer.window("highlights", sentences.join(indexes))
-        rules = replace(
-            writer.free_rules(), min_pieces=min(length.pieces, len(window.ids) // 3) + 1
-        )
-        steps = list(writer.steps(window, decoding, rules, status))
-        runs = groupby(steps, lambda step: step.piece in (BREAK, EOS))
-        for point in [list(run) for is_gap, run in runs if not is_gap][:most]:
-            tokens = list(window.tokens(point))
-            index = _most_attended(window, point, sentences, indexes)
-            if not tokens or sentences[index] in used:
-                continue
-            yield from say("\n-" if used else "-")
-            used.add(sentences[index])
-            whole = point[-1] is not steps[-1]
-            if whole and shortens("".join(token.text for token in tokens), sentences[index]):
+        points = dict(islice(_points(writer, sentences, indexes, length, decoding, status), most))
+        # The model often makes two points of one sentence. The opening ones fill the gap.
+        statements = [i for i in indexes if _is_statement(sentences[i])] or indexes[:1]
+        for index in statements:
+            if len(points) < min(most, 3):
+                points.setdefault(index, [])
+        for index, tokens in sorted(points.items()):
+            yield from say(mark)
+            mark = "\n-"
+            if tokens:
                 yield from (replace(tokens[0], text=" " + tokens[0].text), *tokens[1:])
             else:
-                yield from quote(sentences.join([index]), document.text, " ")
+                whole = sentences.join([index])
+                yield from quote(whole[0, len(whole.text.rstrip(".")) or 1], document.text, " ")
         status.progress = (done + 1) / len(chosen)
+
+
+def _points(
+    writer: Writer,
+    sentences: Sentences,
+    indexes: list[int],
+    length: Length,
+    decoding: Decoding,
+    status: Status,
+) -> Iterator[tuple[int, list[Token]]]:
+    """The sentence behind each point, with the point's tokens if they pass the check."""
+    window = writer.window("highlights", sentences.join(indexes))
+    least = min(length.pieces, len(window.ids) // 3) + 1
+    steps = list(
+        writer.steps(window, decoding, replace(writer.free_rules(), min_pieces=least), status)
+    )
+    runs = groupby(steps, lambda step: step.piece in (BREAK, EOS))
+    for point in [list(run) for is_gap, run in runs if not is_gap and len(steps[0].attention)]:
+        tokens, index = (
+            list(window.tokens(point)),
+            _most_attended(window, point, sentences, indexes),
+        )
+        finished = point[-1] is not steps[-1]
+        if finished and shortens("".join(token.text for token in tokens), sentences[index]):
+            yield index, tokens
+        elif _is_statement(sentences[index]):
+            yield index, []
+
+
+def _is_statement(sentence: str) -> bool:
+    return len(terms(sentence)) >= 4 and not sentence.endswith("?")
 
 
 def shortens(point: str, sentence: str) -> bool:

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-
 from bot.answers import Reader
 from bot.documents.passages import Index
 from bot.documents.terms import terms
@@ -12,33 +10,27 @@ from bot.generation.rules import Rules
 from bot.generation.writer import Writer
 from bot.reply import Status
 
-TRIES = 10
-TRUSTED = 4.5  # far above the 0 that an answer needs
-PASSAGE = 60  # pieces; from more, a question mixes sentences up
+TRIES = 14
+TRUSTED = 4  # far above the 0 that an answer needs
+GOLDEN = 0.382  # steps of this share of a text spread out evenly, however many are taken
 
 
 def suggestions(writer: Writer, index: Index, status: Status) -> Iterator[str]:
-    runs = list(index.sentences.runs(min(PASSAGE, writer.room)))
-    # Spread over the text, with its opening first.
-    order = dict.fromkeys((np.arange(TRIES) * 0.382 % 1 * len(runs)).astype(int).tolist())
-    answers = set()
-    for at in order:
-        window = writer.window("ask", index.sentences.join(runs[at]))
-        steps = writer.steps(window, Decoding(), Rules(30, no_repeat=2), status)
+    """Each is asked of one sentence. From more, the model splices their subjects together."""
+    sentences = index.sentences
+    rich = [i for i, held in enumerate(index.terms) if len(held) >= 5 and sentences[i][-1] != "?"]
+    places = dict.fromkeys(int(turn * GOLDEN % 1 * len(rich)) for turn in range(TRIES) if rich)
+    for sentence in (rich[place] for place in places):
+        window = writer.window("ask", sentences.join([sentence]))
+        steps = writer.steps(window, Decoding(beams=3), Rules(24, no_repeat=2), status)
         question = "".join(token.text for token in window.tokens(steps))
         asked = terms(question)
-        if not question.endswith("?") or len(asked) < 2 or len(set(asked)) < len(asked):
+        if not (question.endswith("?") and 2 <= len(asked) == len(set(asked))):
             continue
-        if max(index.coverage(asked, [i]) for i in runs[at]) < 0.75:
+        if index.coverage(asked, [sentence]) < 0.7:
             continue
         found = Reader(writer, index, question, Decoding(), status).find()
-        said = frozenset(terms("".join(token.text for token in found.tokens))) if found else None
-        if (
-            found
-            and said
-            and found.trust >= TRUSTED
-            and said.isdisjoint(asked)
-            and said not in answers
-        ):
-            answers.add(said)
-            yield question
+        if found and found.trust >= TRUSTED and found.evidence.text == sentences[sentence]:
+            said = set(terms("".join(token.text for token in found.tokens)))
+            if said and said.isdisjoint(asked):
+                yield question

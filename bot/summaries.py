@@ -9,16 +9,20 @@ from itertools import islice
 from bot.documents.clean import is_dialogue
 from bot.documents.document import FEW_WORDS, Document
 from bot.documents.sentences import Sentences, split
+from bot.documents.terms import terms
 from bot.documents.windows import sections
 from bot.excerpt import Excerpt, count_words
 from bot.generation.decoding import Decoding
 from bot.generation.rules import UNWRITTEN, Rules
+from bot.generation.window import Window
 from bot.generation.writer import Writer
-from bot.quoting import quote
+from bot.quoting import quote, say
 from bot.reply import Status, Token, Tokens
 from tokenizer import BREAK
 
+TABLE = "This is a table, so it is best to ask about a row. It begins:"
 ONE_SECTION = 2800  # pieces: a long news article
+HEADLINE_SOURCE = 174  # pieces, as in training
 
 
 @dataclass(frozen=True)
@@ -31,9 +35,10 @@ class Length:
 
 LENGTHS = {
     "short": Length((1, 1), 0, (1, 3), 120),
-    "medium": Length((2, 4), 55, (1, 6), 400),
-    "long": Length((2, 5), 55, (3, 14), 1000),
+    "medium": Length((2, 3), 39, (1, 6), 400),
+    "long": Length((2, 4), 50, (3, 14), 1000),
 }
+ONE_SENTENCE = Length((1, 1), 0, (1, 1), 120)
 
 
 def windows(sentences: Sentences, length: Length, room: int) -> list[list[int]]:
@@ -52,14 +57,19 @@ def summarize(
         text = document.text
         yield from quote(Excerpt.of(text)[len(text) - len(text.lstrip()), len(text)], text)
         return
+    if document.is_table:  # the model mixes up cells
+        lead = range(min(length.sentences[1], len(document.prose)))
+        yield from say(TABLE)
+        yield from quote(document.prose.join(lead), document.text, " ")
+        return
     chosen = windows(document.prose, length, writer.room)
     decoding = _shared_out(decoding, len(chosen))
     words = length.words
     for done, indexes in enumerate(chosen):
         window = writer.window("summary", document.prose.join(indexes))
-        rules = _rules(writer, length, len(window.ids), window.context.text, len(chosen))
+        settings = _settings(writer, window, length, decoding)
         share = words // (len(chosen) - done)
-        with closing(writer.write(window, decoding, rules, status)) as tokens:
+        with closing(writer.write(window, *settings, status)) as tokens:
             written = ""
             for token in _paragraph(tokens, done):
                 if not decoding.min_tokens and _is_enough(written, token.text, length, share):
@@ -97,26 +107,38 @@ def as_tuned(
 def headline(
     writer: Writer, document: Document, length: Length, decoding: Decoding, status: Status
 ) -> Tokens:
-    opening = document.prose.join(next(document.prose.runs(min(174, writer.room))))
-    rules = Rules(
-        40, min_pieces=min(5, len(opening.text) // 20 + 1), no_repeat=2, banned=(*UNWRITTEN, BREAK)
-    )
-    yield from writer.write(writer.window("headline", opening), decoding, rules, status)
+    """A headline with a word that the text lacks gives way to a summary of one sentence."""
+    opening = document.prose.join(next(document.prose.runs(min(HEADLINE_SOURCE, writer.room))))
+    window = writer.window("headline", opening)
+    rules = Rules(40, min_pieces=3, no_repeat=2, banned=(*UNWRITTEN, BREAK))
+    tokens = list(window.tokens(writer.steps(window, _with_beams(decoding), rules, status)))
+    said = terms("".join(token.text for token in tokens))
+    if said and len(said) == len(set(said) & set(terms(opening.text))):
+        yield from tokens
+    else:
+        yield from summarize(writer, document, ONE_SENTENCE, decoding, status)
 
 
-def _rules(writer: Writer, length: Length, size: int, text: str, sections: int) -> Rules:
-    # A least length would pad a short text with inventions, so it shrinks with the text.
-    least = min(length.pieces, int(size * SHARE[is_dialogue(text)]))
-    least = least if sections == 1 else least * 2 // 3
-    sentences = length.sentences[0] if least >= 30 else 1
+def _with_beams(decoding: Decoding) -> Decoding:
+    """Beams pay for their time where the model must compose. From prose it mostly copies."""
+    return replace(decoding, beams=decoding.beams or (1 if decoding.temperature else 4))
+
+
+def _settings(
+    writer: Writer, window: Window, length: Length, decoding: Decoding
+) -> tuple[Decoding, Rules]:
+    """A least length would pad a short text with inventions, so it shrinks with the text."""
+    if is_dialogue(window.context.text):
+        least = min(length.pieces, len(window.ids) // 8)
+        return _with_beams(decoding), replace(writer.free_rules(), min_pieces=least + 1)
+    least = min(length.pieces, len(window.ids) // 5)
+    sentences = length.sentences[0] if least >= 24 else 1
 
     def may_end(pieces: Sequence[int]) -> bool:
-        return sentences == 1 or _count(writer.tokenizer.decode(pieces), sentences) == sentences
+        return _count(writer.tokenizer.decode(pieces), sentences) >= sentences
 
-    return replace(writer.free_rules(), min_pieces=max(least, 1), may_end=may_end)
-
-
-SHARE = [0.2, 0.13]
+    longest = writer.skills.longest_reply
+    return decoding, Rules(longest, least + 1, 3, writer.sentence_ends, may_end=may_end)
 
 
 def _is_enough(written: str, coming: str, length: Length, words: int) -> bool:

@@ -1,15 +1,17 @@
 """One request: its checked settings, its running account, and the tasks that it can run."""
 
 import re
+from collections.abc import Sequence
 from itertools import islice
 from typing import Self
 
-from bot import summaries
+from bot import chat, summaries
 from bot.documents.document import Document
 from bot.documents.limits import check_size
 from bot.errors import SettingError, TextError
 from bot.generation.decoding import Decoding
 from bot.generation.writer import Writer
+from bot.messages import Turn
 from bot.quoting import say
 from bot.reply import Kind, Reply, Status, Tokens
 from bot.summaries import LENGTHS
@@ -76,6 +78,10 @@ class Request:
         if document.notice:
             return self.notice(document.notice)
         return answer(self.writer, document, question, self.decoding, self.status, topic)
+
+    def talk(self, message: str, history: Sequence[Turn]) -> Tokens:
+        self._needs("chat", "chat")
+        return chat.talk(self.writer, message, history, self.decoding, self.status)
 
     def suggest(self, document: Document, count: int) -> list[str]:
         from bot.suggestions import suggestions

@@ -19,6 +19,7 @@ BULLET = re.compile(
 OPENER = re.compile(rf"{BULLET.pattern}|\d+(?:\.\d+)+ [A-Z]|{SPEAKER}|\|")
 LINE = re.compile(r"(?m)^.*")
 TURN = re.compile(rf"(?m)^{SPEAKER}")
+FAQ = re.compile(r"(?m)^Q: .*\n+A: ")  # not two speakers
 UNFINISHED = re.compile(r"(?m)(?<=[\w)%])[ \t]*+$")
 SHOUTING = re.compile(r"\b[A-Z][A-Z'’]++(?:[^\w\n]{1,3}[A-Z\d][A-Z\d'’]*+\b){4,}")
 SPACES = re.compile(r"(?m)^[^\S\n]+|([^\S\n]{2,})")
@@ -57,7 +58,7 @@ def _lowered(shout: re.Match) -> str:
 
 def _punctuated(text: Excerpt) -> Excerpt:
     """Make each bullet and heading a sentence, or the model runs it into the next."""
-    text = text.sub(BULLET, drop)
+    text = text.sub(BULLET, drop).sub(FAQ, drop)
     return text if is_dialogue(text.text) else text.sub(UNFINISHED, lambda _: ".")
 
 

@@ -4,9 +4,10 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from bot.config import Skills
-from bot.documents import clean
+from bot.documents import clean, tables
 from bot.documents.language import language_notice
 from bot.documents.limits import check_size
+from bot.documents.markup import plain_lines
 from bot.documents.sentences import Sentences
 from bot.errors import TextError
 from bot.excerpt import Excerpt, count_words
@@ -41,12 +42,24 @@ class Document:
         return self._split(Excerpt.of(self.text))
 
     @cached_property
+    def is_table(self) -> bool:
+        """Whether there are tables, and hardly a word outside them."""
+        return (
+            self._prose is None
+            and tables.without_tables(lines := plain_lines(Excerpt.of(self.text))).text
+            != lines.text
+        )
+
+    @cached_property
+    def _prose(self) -> Excerpt | None:
+        """None if nearly all of the text is tables, code or quoted replies."""
+        text = clean.for_summary(Excerpt.of(self.text))
+        return text if count_words(text.text, FEW_WORDS) == FEW_WORDS else None
+
+    @cached_property
     def prose(self) -> Sentences:
         """What a summary is made from."""
-        text = clean.for_summary(Excerpt.of(self.text))
-        if count_words(text.text, FEW_WORDS) < FEW_WORDS:  # nearly all is tables, code or quotes
-            text = clean.for_questions(Excerpt.of(self.text))
-        return self._split(text) or self.raw
+        return self._split(self._prose or clean.for_questions(Excerpt.of(self.text))) or self.raw
 
     @cached_property
     def index(self) -> "Index":

@@ -123,7 +123,7 @@ def _word_lines(parent: Any) -> Iterator[str]:
 def _mail(data: bytes) -> str:
     import email.policy
 
-    mail = email.message_from_bytes(data, policy=email.policy.default)
+    mail: Any = email.message_from_bytes(data, policy=email.policy.default)
     lines = [f"{key}: {mail[key]}" for key in ("From", "To", "Cc", "Subject", "Date") if mail[key]]
     if names := [name for part in mail.iter_attachments() if (name := part.get_filename())]:
         lines.append(f"Attachments (not read): {', '.join(names)}")

@@ -14,7 +14,8 @@ QUOTED = re.compile(r"(?m)^ *>.*")
 QUOTE_MARK = re.compile(r"(?m)^ *>[> ]*")
 GREETING = re.compile(r"(?m)^(?:Hi|Hello|Hey|Dear|Good \w+)(?: [\w.]+){0,3}[,:!]? *$")
 SIGNATURE = re.compile(
-    r"(?mi)^(?:\w+ )?(?:regards|sincerely|faithfully|wishes|best|thanks|cheers), *\n+(?:.{1,60}(?:\n|\Z)){1,5}"
+    r"(?mi)^(?:\w+ )?(?:regards|sincerely|faithfully|wishes|best|thanks|cheers),"
+    r" *\n+(?:.{1,60}(?:\n|\Z)){1,5}"
     r"|^Sent from my .*"
 )
 # How a header reads as a sentence. A bare "Date:" line would be taken for any date asked about.

@@ -12,7 +12,8 @@ INVISIBLE = re.compile(r"[\0-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u2060\ufeff\ufffe\
 PAGE_EDGE = re.compile(r"(?m)^\f.{0,120}$|^.{1,120}\n*(?=\f|\Z)")
 HIDDEN = re.compile(r"(?is)<(script|style)\b.{0,20000}?</\1>|<!--.{0,2000}?-->")
 TAG = re.compile(
-    r"</?(?:(p|div|br|li|tr|h\d)|a|b|i|u|em|strong|span|img|[uo]l|sup|code)\b(?: [^<>=]{1,99}=[^<>]{1,999})? ?/?>"
+    r"</?(?:(p|div|br|li|tr|h\d)|a|b|i|u|em|strong|span|img|[uo]l|sup|code)\b"
+    r"(?: [^<>=]{1,99}=[^<>]{1,999})? ?/?>"
 )
 ENTITY = re.compile(r"&#?\w{2,8};")
 CODE = re.compile(r"(?m)^ {0,3}(?:```|~~~).*\n((?:(?! {0,3}(?:```|~~~)).*\n)*+) {0,3}(?:```|~~~).*")

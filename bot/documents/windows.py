@@ -1,5 +1,7 @@
 """Choose what the model reads of a text that is longer than its window."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from bot.documents.sentences import Sentences
@@ -10,13 +12,13 @@ OPENING = 0.6  # the share of a window that goes to its section's first sentence
 def sections(sentences: Sentences, count: int, room: int) -> list[list[int]]:
     """Cut the text into `count` even sections, and fill a window of `room` pieces from each."""
     ends = np.cumsum(sentences.sizes)
+    if count == 1 and ends[-1] <= room:
+        return [list(range(len(sentences)))]
     cuts = np.searchsorted(ends, np.linspace(0, ends[-1], count + 1)[1:-1], "right").tolist()
     bounds = sorted({0, *(_paragraph_near(sentences, cut) for cut in cuts), len(sentences)})
     seen: set[str] = set()
     windows = []
-    for start, stop in zip(bounds, bounds[1:], strict=False):
-        if len(bounds) == 2 and ends[-1] <= room:
-            return [list(range(stop))]
+    for start, stop in pairwise(bounds):
         # What a text says twice, as a thread of e-mails does, is offered once.
         fresh = {sentences[i]: i for i in reversed(range(start, stop)) if sentences[i] not in seen}
         if fresh:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from tokenizer import BREAK, CONTROLS, EOS
 
 UNWRITTEN = tuple(piece for piece in range(len(CONTROLS)) if piece not in (EOS, BREAK))
+OPENING = 6  # pieces of a sentence
 
 
 @dataclass(frozen=True)
@@ -13,10 +14,13 @@ class Rules:
     max_pieces: int
     min_pieces: int = 1
     no_repeat: int = 0
+    # Just after one of these, a pair of pieces already counts as a repeat. Blocking there makes
+    # the model choose another sentence, where blocking in mid-sentence makes it garble one.
+    sentence_ends: frozenset[int] = frozenset()
     banned: tuple[int, ...] = UNWRITTEN
     may_end: Callable[[Sequence[int]], bool] = lambda pieces: True
-    # Whether the last piece only goes on spelling a word as the source spells it.
-    spells: Callable[[Sequence[int]], bool] = lambda pieces: False
+    # Whether the last piece goes on with the source's own wording, and so may repeat.
+    excused: Callable[[Sequence[int]], bool] = lambda pieces: False
 
     def forbidden(self, pieces: Sequence[int]) -> list[int]:
         ends = len(pieces) >= self.min_pieces and self.may_end(pieces)
@@ -25,8 +29,7 @@ class Rules:
     def _repeats(self, pieces: Sequence[int]) -> list[int]:
         if not self.no_repeat:
             return []
-        size = self.no_repeat - 1
+        size = self.no_repeat - 1 if self.sentence_ends.isdisjoint(pieces[-OPENING:]) else 1
         tail = pieces[len(pieces) - size :]
         seen = {pieces[i + size] for i in range(len(pieces) - size) if pieces[i : i + size] == tail}
-        # Each digit is a piece, so blocking inside a word would turn a second 2015 into 2016.
-        return [piece for piece in seen if not self.spells((*pieces, piece))]
+        return [piece for piece in seen if not self.excused((*pieces, piece))]

@@ -12,6 +12,8 @@ from bot.generation.search import Step
 from bot.reply import Token, Tokens
 from tokenizer import BREAK, EOS, StreamDecoder, Tokenizer
 
+STRETCH = 4  # pieces in a row that mark a copy
+
 
 class Window:
     """What the model reads at once, and where each of its pieces came from."""
@@ -36,12 +38,12 @@ class Window:
         return Token(text, step.attention, self.offsets, source, step.copied, self.message_offsets)
 
     def tokens(self, steps: Iterable[Step]) -> Tokens:
-        """A token for each step that adds text. Half a character at the end is dropped."""
+        """A token for each step that adds text. Bytes that make no character are dropped."""
         decoder, held = StreamDecoder(self.tokenizer), ""
         for step in steps:
             if step.piece == EOS:
                 continue
-            text = self._as_typed(decoder.push(step.piece), step)
+            text = self._as_typed(decoder.push(step.piece), step).replace("\ufffd", "")
             # Space waits for what follows it, so that no reply ends in any.
             if text.strip():
                 yield self.token(held + text, step)
@@ -50,12 +52,29 @@ class Window:
                 held += text
 
     def spells(self, pieces: Sequence[int]) -> bool:
-        """Whether the last piece continues a word that the source spells the same way."""
+        """Whether the last piece continues a word that the source spells the same way.
+
+        Each digit is a piece, so blocking inside a word would turn a second 2015 into 2016.
+        """
         names = self.tokenizer.names
         starts = (i for i in reversed(range(len(pieces))) if names[pieces[i]][0] == "▁")
         start = next(starts, 0)
         word = "".join(names[piece] for piece in pieces[start:]).lstrip("▁")
         return start < len(pieces) - 1 and pieces[-1] != BREAK and word in self._spelled
+
+    def copies(self, pieces: Sequence[int]) -> bool:
+        """Whether the last piece goes on with a new stretch of the source, or spells a word.
+
+        Blocking the second "of $" in a lease would turn its fee into pounds.
+        """
+        said = "".join(map(chr, pieces))
+        stretch = said[-STRETCH:]
+        return (stretch in self._string and stretch not in said[:-1]) or self.spells(pieces)
+
+    @cached_property
+    def _string(self) -> str:
+        """The ids as characters, for `in` to search."""
+        return "".join(map(chr, self.ids))
 
     def _as_typed(self, text: str, step: Step) -> str:
         """Undo the tokenizer's normalization on a copied piece, or 10⁶ would come out as 106."""

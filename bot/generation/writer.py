@@ -16,6 +16,8 @@ from bot.generation.window import Window
 from bot.reply import Status, Tokens
 from tokenizer import EOS
 
+SENTENCE_ENDS = (".", "?", "!", '."', '?"', '!"')
+
 
 class Writer:
     """A checkpoint, ready to write. It keeps nothing about any request."""
@@ -25,6 +27,8 @@ class Writer:
         self.tokenizer = checkpoint.tokenizer()
         self.engine = Engine(checkpoint, threads)
         self.room = self.config.window - OVERHEAD  # for the message and the context together
+        names = enumerate(self.tokenizer.names)
+        self.sentence_ends = frozenset(i for i, name in names if name.endswith(SENTENCE_ENDS))
 
     def window(self, task: str, context: Excerpt, message: str = "") -> Window:
         window = Window(self.tokenizer, task, message, context)
@@ -39,14 +43,16 @@ class Writer:
         self, window: Window, decoding: Decoding, rules: Rules, status: Status
     ) -> Generator[Step, None, None]:
         """Run the decoding loop under the task's rules, as far as the caller's settings allow."""
-        least = rules.min_pieces if decoding.min_tokens is None else decoding.min_tokens
-        rules = replace(
-            rules,
-            min_pieces=least,
-            max_pieces=rules.max_pieces + (decoding.min_tokens or 0),
-            no_repeat=rules.no_repeat if decoding.no_repeat is None else decoding.no_repeat,
-            spells=window.spells,
-        )
+        rules = replace(rules, excused=window.copies)
+        if (least := decoding.min_tokens) is not None:
+            rules = replace(rules, min_pieces=max(least, 1), max_pieces=rules.max_pieces + least)
+        if decoding.no_repeat is not None:
+            rules = replace(
+                rules,
+                no_repeat=decoding.no_repeat,
+                sentence_ends=frozenset(),
+                excused=window.spells,
+            )
         status.usage.prompt_tokens += len(window.ids)
         with self.engine.read(window.ids, window.roles, decoding.beams or 1) as advance:
             yield from search(advance, decoding, rules)

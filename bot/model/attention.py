@@ -3,6 +3,8 @@
 `mask` is [batch, source], true where there is text; None means that there is no padding.
 """
 
+from functools import partial
+
 import keras
 from keras import ops
 
@@ -28,10 +30,18 @@ class Bahdanau(keras.Layer):
 
     def __init__(self, width: int, units: int) -> None:
         super().__init__(name="bahdanau")
-        self.key = Dense(width, units, "bahdanau.key", bias=False)
-        self.query = Dense(width, units, "bahdanau.query")
+        # Where tanh is straight, the query shifts all scores alike and the softmax ignores it.
+        # So each unit starts on one of its bends.
+        small = partial(keras.initializers.VarianceScaling, 0.2)
+        bends = keras.initializers.Constant(0.8)
+        self.key = Dense(width, units, "bahdanau.key", bias=False, kernel_initializer=small())
+        self.query = Dense(
+            width, units, "bahdanau.query", kernel_initializer=small(), bias_initializer=bends
+        )
         with keras.name_scope(self.name):
-            self.v = self.add_weight(shape=(units,), initializer="glorot_uniform", name="v")
+            self.v = self.add_weight(
+                (units,), keras.initializers.Constant(2 / units**0.5), name="v"
+            )
 
     def index(self, memory: Tensor) -> tuple[Tensor, Tensor]:
         """Keys [batch, source, units] and values [batch, width, source]."""
@@ -52,10 +62,10 @@ class MultiHead(keras.Layer):
     def __init__(self, width: int, heads: int, name: str) -> None:
         super().__init__(name=name)
         self.heads, self.depth = heads, width // heads
-        self.query, self.key, self.value, self.merge = (
-            Dense(width, width, f"{name}.{part}", bias=False)
-            for part in ("query", "key", "value", "output")
+        self.query, self.key, self.value = (
+            Dense(width, width, f"{name}.{part}", bias=False) for part in ("query", "key", "value")
         )
+        self.merge = Dense(width, width, f"{name}.output", bias=False, kernel_initializer="zeros")
 
     def index(self, memory: Tensor) -> tuple[Tensor, Tensor]:
         """Keys [batch, heads, source, depth] and values [batch, heads, depth, source]."""

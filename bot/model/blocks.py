@@ -20,7 +20,9 @@ class Block(keras.Layer):
         self.attention = MultiHead(width, config.heads, f"{name}.attention")
         self.ffn_norm = Norm(width, f"{name}.ffn_norm")
         self.up = Dense(width, config.feed_forward, f"{name}.ffn.up")
-        self.down = Dense(config.feed_forward, width, f"{name}.ffn.down")
+        self.down = Dense(
+            config.feed_forward, width, f"{name}.ffn.down", kernel_initializer="zeros"
+        )
         self.dropout = keras.layers.Dropout(config.dropout)
 
     def mix(

@@ -21,8 +21,10 @@ def affine(x: Tensor, kernel: Tensor, bias: Tensor | None = None) -> Tensor:
 
 
 class Dense(keras.layers.Dense):
-    def __init__(self, width: int, units: int, name: str, bias: bool = True) -> None:
-        super().__init__(units, use_bias=bias, name=name)
+    def __init__(
+        self, width: int, units: int, name: str, bias: bool = True, **initializers: Any
+    ) -> None:
+        super().__init__(units, use_bias=bias, name=name, **initializers)
         self.build((None, width))
 
     def call(self, x: Tensor) -> Tensor:

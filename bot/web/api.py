@@ -120,7 +120,7 @@ async def _events(
     def encode(item: Token | Ending) -> str:
         if isinstance(item, Token):
             extra = {"gistbot": {"tokens": [_numbers(item)]}} if asked.attention else {}
-            return delta({"content": item.text}, **extra)
+            return delta({"content": item.text}, None, **extra)
         counted = asked.stream_options and asked.stream_options.include_usage
         usage = event([], usage=item.usage) if counted else ""
         return delta({}, item.reason, gistbot=item.extra) + usage + "data: [DONE]\n\n"

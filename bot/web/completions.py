@@ -95,7 +95,8 @@ class Completion(BaseModel):
 
 def _said(message: Message, conversation: Conversation) -> str:
     """Load the text that a message brings in parts or as a system message. Returns the rest."""
-    texts, rest = [], []
+    texts: list[str] = []
+    rest: list[str] = []
     shortest = conversation.bot.skills.shortest_text
     for part in message.parts:
         if part.file:

@@ -11,6 +11,7 @@ import numpy as np
 from pydantic import BaseModel, Field
 
 from bot import Conversation, Decoding, Reply
+from bot.conversation import REMEMBERED
 from bot.documents.files import read_bytes
 from bot.excerpt import WORD
 from bot.messages import Turn
@@ -25,7 +26,7 @@ class Ask(BaseModel):
     model: str | None = None
     key: str | None = None
     text: str | None = None
-    history: list[Turn] = Field([], max_length=20)
+    history: list[Turn] = Field([], max_length=REMEMBERED)
     length: str = "medium"
     style: str = "prose"
     temperature: float = 0

@@ -1,6 +1,5 @@
 """Put the page, the API and the tools on one port, behind one guard."""
 
-import os
 import socket
 from collections.abc import Sequence
 
@@ -74,7 +73,7 @@ def serve(
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         listener = socket.create_server((host, port), family=family, backlog=512)
     except OSError as error:
-        reason = os.strerror(error.errno) if (error.errno or 0) > 0 else "unknown host"
+        reason = str(error.strerror).partition(" (")[0]
         raise SettingError(
             f"Cannot listen on {host}:{port}: {reason}. Try another --port or --host."
         ) from error

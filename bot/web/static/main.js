@@ -38,7 +38,7 @@ async function* exchange(ask, file, run) {
 
 function request(message, more) {
   const numbers = [...new FormData(ui.settings)].filter(([, value]) => value !== "");
-  const recent = state.turns.filter((turn) => turn.source === state.source).slice(-20);
+  const recent = state.turns.filter((turn) => turn.source === state.source).slice(-40);
   return {
     message: message.toWellFormed(),
     model: model().name,

@@ -1,0 +1,174 @@
+"""The records of a data file, streamed, each with its line. Column names are in lower case."""
+
+import csv
+import datetime
+import json
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from bot.documents.encoding import OPENERS, open_text
+from bot.documents.limits import MAX_CHARACTERS
+from bot.errors import FileError, GistbotError
+
+Record = dict[str, Any]
+Records = Iterator[tuple[str, Record | str]]  # a place, and its record or why it has none
+IsHeader = Callable[[Iterable[str]], bool]
+
+HEADER_WITHIN = 20  # rows; a title or a note may stand above it
+SEPARATORS = ",;\t|"
+
+
+def records(path: Path, is_header: IsHeader) -> Records:
+    suffixes = [suffix for suffix in map(str.lower, path.suffixes) if suffix not in OPENERS]
+    reader = READERS.get(suffixes[-1] if suffixes else "")
+    if not path.is_file():
+        raise FileError(f"There is no file at {path}. Check the path.")
+    if reader is None:
+        raise FileError(f"{path} is of no kind that holds rows. Use one of {', '.join(READERS)}.")
+    try:
+        yield from reader(path, is_header)
+    except GistbotError:
+        raise
+    except ImportError as error:
+        raise FileError(f'Reading {path} needs the train extra: pip install ".[train]"') from error
+    except Exception as error:  # each parser has its own errors
+        raise FileError(f"{path} is damaged: {str(error).splitlines()[0]}") from error
+
+
+def column_name(name: object) -> str:
+    return str(name).strip().strip("\ufeff").lower().replace(" ", "_")
+
+
+def _keyed(value: Any) -> Record | str:
+    if not isinstance(value, dict):
+        return "not a JSON object"
+    return {column_name(key): each for key, each in value.items()}
+
+
+def _json_lines(path: Path, _: IsHeader) -> Records:
+    with open_text(path) as lines:
+        for number, line in enumerate(lines, 1):
+            if line := line.strip().strip("\ufeff"):
+                try:
+                    yield f"line {number}", _keyed(json.loads(line, parse_float=str, strict=False))
+                except ValueError:
+                    yield f"line {number}", "not valid JSON"
+
+
+def _json(path: Path, is_header: IsHeader) -> Records:
+    """A list of rows, bare or under one key, or JSON Lines under the wrong name."""
+    import ijson
+
+    class Utf8:
+        def read(self, size: int) -> bytes:
+            return text.read(size).encode()
+
+    with open_text(path) as text:
+        opening = islice(ijson.parse(Utf8(), multiple_values=True), 10_000)
+        keys: list[str] = []
+        prefix = ""
+        for place, event, value in opening:
+            keys += [column_name(value)] * (event == "map_key" and not place)
+            if is_header(keys) or (event == "start_map" and place.endswith("item")):
+                prefix = "" if is_header(keys) else place
+                break
+        text.seek(0)
+        for number, row in enumerate(ijson.items(Utf8(), prefix, multiple_values=True), 1):
+            yield f"row {number}", _keyed(row)
+
+
+def _separated(path: Path, is_header: IsHeader) -> Records:
+    csv.field_size_limit(MAX_CHARACTERS)
+    with open_text(path) as text:
+        top = list(islice(text, HEADER_WITHIN))
+
+        def fits(mark: str) -> tuple[bool, int]:
+            rows = csv.reader(top, delimiter=mark, skipinitialspace=True)
+            return any(is_header(map(column_name, row)) for row in rows), "".join(top[:1]).count(
+                mark
+            )
+
+        mark = max(SEPARATORS, key=fits)
+
+        def rows(quoted: bool) -> Iterator[tuple[str, Sequence]]:
+            text.seek(0)
+            quote = '"' if quoted else None
+            reader = csv.reader(
+                text, delimiter=mark, quotechar=quote, skipinitialspace=True, strict=True
+            )
+            start = 1
+            try:
+                for row in reader:
+                    yield f"line {start}", row
+                    start = reader.line_num + 1
+            except csv.Error as error:
+                raise FileError(
+                    f"{path}, line {start}: a quotation mark is out of place or never closed."
+                ) from error
+
+        # Spreadsheets quote a TSV's cells and other programs do not, so its quotes may be text.
+        quoted = True
+        if mark == "\t":
+            try:
+                sum(1 for _ in rows(quoted))
+            except FileError:
+                quoted = False
+        yield from _under_header(rows(quoted), is_header)
+
+
+def _workbook(path: Path, is_header: IsHeader) -> Records:
+    from python_calamine import CalamineWorkbook
+
+    book = CalamineWorkbook.from_path(str(path))
+    for name in book.sheet_names:
+        rows = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+        cells = ((f"{name} row {n}", list(map(_shown, row))) for n, row in enumerate(rows, 1))
+        yield from _under_header(cells, is_header)
+
+
+def _shown(cell: Any) -> str:
+    if isinstance(cell, float) and cell.is_integer():
+        return str(int(cell))
+    return cell.isoformat() if isinstance(cell, datetime.date) else str(cell)
+
+
+def _parquet(path: Path, _: IsHeader) -> Records:
+    import pyarrow.parquet
+
+    batches = pyarrow.parquet.ParquetFile(path).iter_batches(1024)
+    for number, row in enumerate((row for batch in batches for row in batch.to_pylist()), 1):
+        yield f"row {number}", _keyed(row)
+
+
+def _under_header(rows: Iterator[tuple[str, Sequence]], is_header: IsHeader) -> Records:
+    filled = ((place, row) for place, row in rows if any(cell.strip() for cell in row))
+    above = []
+    for place, row in islice(filled, HEADER_WITHIN):
+        header = list(map(column_name, row))
+        if is_header(header):
+            break
+        above.append((place, header))
+    else:  # the widest row is the likeliest header, and names the columns in the refusal
+        yield from (
+            (place, dict.fromkeys(row, ""))
+            for place, row in sorted(above, key=lambda each: -len(each[1]))[:1]
+        )
+        return
+    if twice := [name for name in header if name and header.count(name) > 1]:
+        raise FileError(f"{place}: two columns are called {twice[0]}. Rename one.")
+    for place, row in filled:
+        if any(cell.strip() for cell in row[len(header) :]):
+            yield place, "more cells than columns; is a separator unquoted?"
+        elif list(map(column_name, row)) != header:  # files joined end to end repeat it
+            yield place, dict(zip(header, [*row, *[""] * len(header)], strict=False))
+
+
+READERS: dict[str, Callable[[Path, IsHeader], Records]] = {
+    **dict.fromkeys([".jsonl", ".ndjson"], _json_lines),
+    ".json": _json,
+    **dict.fromkeys([".csv", ".tsv", ".txt"], _separated),
+    **dict.fromkeys([".xlsx", ".xls", ".ods"], _workbook),
+    ".parquet": _parquet,
+}

@@ -1,0 +1,46 @@
+"""What a finished run leaves beside its checkpoint: a loss plot and a model card."""
+
+from pathlib import Path
+
+from matplotlib.figure import Figure
+
+from bot.checkpoint import Checkpoint
+from bot.training.progress import Progress
+from bot.training.start import Start
+
+
+def plot(progress: Progress, path: Path) -> None:
+    steps, training, validation = zip(*progress.curve, strict=True)
+    figure = Figure(figsize=(7, 4), layout="constrained")
+    axes = figure.subplots()
+    axes.plot(steps, training, "--", marker=".", label="training")
+    axes.plot(steps, validation, marker="o", label="validation")
+    axes.axvline(steps[-1 - progress.since_best], color="grey", linewidth=1, label="saved")
+    axes.set(xlabel="step", ylabel="loss per piece")
+    axes.legend()
+    figure.savefig(path, dpi=120)
+
+
+def card(saved: Checkpoint, start: Start, progress: Progress, rows: int, scores: str) -> str:
+    """It quotes no data and names no file, since a checkpoint may be shared."""
+    origin = (
+        "It was fine-tuned from another checkpoint, whose terms still apply. The weights that ship "
+        "with gistbot are for research and personal use."
+        if start.checkpoint
+        else "It was trained from scratch."
+    )
+    return f"""# A gistbot model
+
+Serve this folder with `gistbot serve --model FOLDER`. {origin}
+
+- Design: {saved.config.design}, {sum(w.size for w in progress.best.values()):,} parameters
+- Tasks: {", ".join(saved.skills.tasks)}
+- Language: {saved.skills.language or "any"}
+- Training: {rows:,} rows, {progress.step:,} steps, {progress.seconds / 60:.1f} minutes
+
+## Scores on the validation rows
+
+{scores}
+
+![The loss while training](loss.png)
+"""
