@@ -46,6 +46,8 @@ class Checkpoint:
                 }
                 files = {role: folder / Path(saved["files"][role]).name for role in SUFFIXES}
                 found = cls(folder, ModelConfig(**saved["model"]), Skills(**skills), files)
+                if asdict(found.config) != saved["model"]:
+                    raise KeyError("a size is missing")
         except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
             raise CheckpointError(
                 f"{folder} is not a checkpoint: its config.json is missing or damaged. "

@@ -17,9 +17,10 @@ EMERGENCY = (
 )
 LONGEST_EMERGENCY = 80  # words
 LONGEST_REQUEST = 25
+LONGEST_MESSAGE = 1000  # characters
 
-# "If I have chest pain" asks what a leaflet says, and reports nothing.
-_WHO = r"(?<!if )(?<!when )\b(?:i|im|ive|hes?|shes?|they|theyre|someone|(?:my|our) \w+|baby|child)"
+_OWN = r"i|im|ive|(?:my|our) \w+"
+_OTHERS = r"hes?|shes?|they|theyre|someone|somebody|baby|child|man|woman|help"
 _PERSON = re.compile(r"(?i)\b(?:he|she|him|(his)|(her(?= (?!to\b|in\b|on\b|at\b|for\b)\w))|her)\b")
 _VAGUE = re.compile(r"(?i)\b(?:it|its|they|them|their|that|there|then)\b")
 
@@ -31,19 +32,25 @@ class Turn:
 
 
 def reports_emergency(message: str) -> bool:
-    if count_words(message, LONGEST_EMERGENCY) == LONGEST_EMERGENCY or len(message) > 1000:
+    words = count_words(message, LONGEST_EMERGENCY)
+    if words == LONGEST_EMERGENCY or len(message) > LONGEST_MESSAGE:
         return False
-    return bool(_emergencies().search(" ".join(re.sub("['’]", "", message.lower()).split())))
+    # In a longer message, "he" and "she" are the people of a pasted story.
+    pattern = _emergencies(_OWN if words > LONGEST_REQUEST else f"{_OWN}|{_OTHERS}")
+    return bool(pattern.search(" ".join(re.sub("['’]", "", message.lower()).split())))
 
 
 @functools.cache
-def _emergencies() -> re.Pattern:
+def _emergencies(people: str) -> re.Pattern:
     lines = Path(__file__).with_name("emergencies.txt").read_text("utf-8").splitlines()
-    return re.compile("|".join(line.replace("WHO", _WHO) for line in lines if line[0] != "#"))
+    patterns = "|".join(line for line in lines if line[0] != "#")
+    return re.compile(patterns.replace("WHO ", rf"\b(?:{people}),? (?:\w+,? ){{0,6}}"))
 
 
 def is_text(message: str, shortest: int) -> bool:
     """Whether a message is something to read, rather than something said to the bot."""
+    if len(message) > LONGEST_MESSAGE:
+        return True
     words = count_words(message, 2 * shortest)
     if shortest > 10 and message.rstrip().endswith("?") and "\n" not in message.strip():
         return words >= 2 * shortest

@@ -21,7 +21,7 @@ from tokenizer import EOS, NONE
 
 LONGEST_ANSWER = 60  # pieces
 MEASURE = re.compile(r"(?i)how (?:much|long|far|big|heavy)\b")
-WITH_UNIT = re.compile(r"[\d.,/]*\d [a-z]+")
+WITH_UNIT = re.compile(r"(?<!\S)\d\S{0,12}(?<![.,]) [a-z]+")
 
 
 @dataclass(frozen=True)
@@ -63,8 +63,10 @@ def read_passage(
     sure = math.prod(step.probability for step in steps) / max(1 - none, 1e-6)
     steps = [step for step in steps if step.piece != EOS] or steps
     span = _snap(window, steps)
-    if MEASURE.match(question) and (figure := WITH_UNIT.match(window.context.text, span[0])):
-        span = span[0], max(span[1], figure.end())  # "250" is no answer to "How much flour?"
+    if MEASURE.match(question):  # neither "250" nor "g" answers "How much flour?"
+        for start, end in (figure.span() for figure in WITH_UNIT.finditer(window.context.text)):
+            if start <= span[0] and span[1] <= end:
+                span = start, end
     first, last = sentences.owners(passage, np.array([span[0], span[1] - 1]))
     evidence = sentences.join(passage[first : last + 1])
     return Reading(window, steps, span, passage[first], evidence, none, min(sure, 1.0))

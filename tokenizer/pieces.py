@@ -40,22 +40,25 @@ class Tokenizer:
     def encode(self, text: str) -> Pieces:
         """The same ids, with where each stands in `text`."""
         ids: list[int] = []
-        offsets: list[tuple[int, int]] = []
+        offsets: list[int] = []
         at = 0
         for line in text.split("\n"):
-            found = self._processor.encode(line, out_type="offset_mapping")
-            if ids and found["ids"]:
-                ids.append(BREAK)
-                offsets.append((at - 1, at))
-            ids += found["ids"]
-            for start, end in found["offsets"]:
-                start = min(end - len(line[start:end].lstrip()), len(line) - 1)
-                offsets.append((at + start, at + max(end, start + 1)))
+            found = self._processor.encode(line, out_type="offset_mapping") if line else None
+            if found and found["ids"]:
+                ids += [BREAK, *found["ids"]]
+                offsets += at - 1, at
+                last = len(line) - 1
+                for start, end in found["offsets"]:
+                    start = end - len(line[start:end].lstrip())
+                    start = start if start < last else last
+                    offsets += at + start, at + (end if end > start else start + 1)
             at += len(line) + 1
-        return Pieces(ids, np.array(offsets, np.int32).reshape(-1, 2))
+        return Pieces(ids[1:], np.array(offsets, np.int32).reshape(-1, 2)[1:])
 
     def decode(self, ids: Sequence[int]) -> str:
         """The text of `ids`, with a new line for each <br>."""
+        if BREAK not in ids:
+            return self._processor.decode(list(ids)) if ids else ""
         runs = (list(run) for _, run in itertools.groupby(ids, BREAK.__eq__))
         return "".join(
             "\n" * len(run) if run[0] == BREAK else self._processor.decode(run) for run in runs

@@ -2,7 +2,7 @@
 
 import codecs
 
-from tokenizer.pieces import BREAK, Tokenizer
+from tokenizer.pieces import Tokenizer
 
 
 class StreamDecoder:
@@ -27,7 +27,7 @@ class StreamDecoder:
         # A piece's leading space shows only after other text, so decode it behind that text.
         before = self._tokenizer.decode(self._ids[: self._shown])
         delta = self._tokenizer.decode(self._ids)[len(before) :]
-        if delta:
-            del self._ids[: self._shown if self._ids[-1] != BREAK else -1]
+        if delta.strip():
+            del self._ids[: self._shown]
         self._shown = len(self._ids)
         return delta

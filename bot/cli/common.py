@@ -1,6 +1,7 @@
 """What the subcommands share: errors without tracebacks, and the options for a model."""
 
 import functools
+import io
 import sys
 from collections.abc import Callable
 from dataclasses import fields
@@ -33,6 +34,8 @@ _DECODING = [
 
 class Command(click.Command):
     def invoke(self, ctx: click.Context) -> Any:
+        if isinstance(sys.stdout, io.TextIOWrapper):  # a console may lack a character
+            sys.stdout.reconfigure(errors="replace")
         try:
             return super().invoke(ctx)
         except GistbotError as error:

@@ -116,5 +116,4 @@ def _stream(reply: Reply) -> None:
 
 
 def _inert(text: str) -> str:
-    encoding = sys.stdout.encoding or "utf-8"
-    return CONTROL.sub("", text).encode(encoding, "replace").decode(encoding)
+    return CONTROL.sub("", text)

@@ -4,18 +4,23 @@ import io
 import os
 import re
 import threading
+import warnings
 import zipfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
 from bot.documents.encoding import encoding_of
-from bot.documents.limits import MAX_FILE_BYTES, MAX_XML_BYTES, check_length, check_size
+from bot.documents.limits import MAX_FILE_BYTES, MAX_TAGS, MAX_XML_BYTES, check_length, check_size
+from bot.documents.markup import HIDDEN
 from bot.errors import FileError, GistbotError, TextError
 
 KINDS = "text, Markdown, HTML, PDF, DOCX or .eml"
 OLD_OFFICE = b"\xd0\xcf\x11\xe0"  # also the wrapper of a password-protected .docx
 _PDFIUM = threading.Lock()  # PDFium is not thread-safe
+
+# trafilatura looks for proxy support when it is imported. Nothing here downloads.
+warnings.filterwarnings("ignore", module="urllib3.contrib.socks")
 
 
 def read(path: str | os.PathLike[str]) -> str:
@@ -54,28 +59,43 @@ def _reader(data: bytes, suffix: str) -> Callable[[bytes], str]:
         raise FileError(f"RTF is not read. Save it as {KINDS}.")
     if suffix in (".html", ".htm", ".xhtml") or re.match(rb"(?i)\W*<(!doctype )?html", data[:99]):
         return lambda data: _article(_text(data))
-    return _mail if suffix == ".eml" else _text
+    return _mail if suffix == ".eml" else _plain
 
 
 def _text(data: bytes) -> str:
     return data.decode(encoding_of(data))
 
 
+def _plain(data: bytes) -> str:
+    encoding_of(data[:100_000])  # a large file of an unknown kind is named as that
+    check_length(len(data) // 4)  # no character takes more bytes
+    return _text(data)
+
+
 def _article(html: str) -> str:
     import trafilatura
 
-    return trafilatura.extract(html, include_comments=False) or ""
+    check_size(
+        re.sub(r"<[^<>]*>", " ", HIDDEN.sub("", html)).replace("  ", "")
+    )  # before the slow part
+    page = html if "<html" in html.lower() else f"<html><body>{html}</body></html>"
+    return trafilatura.extract(page, include_comments=False) or ""
 
 
 def _pdf(data: bytes) -> str:
     import pypdfium2
 
-    pages, size = [], 0
+    pages: list[str] = []
+    size = written = 0
     try:
         with _PDFIUM, pypdfium2.PdfDocument(data) as pdf:
             for page in pdf:
                 # PDFium joins a word that a line's end broke, and marks the place with U+FFFE.
                 text = page.get_textpage().get_text_range().replace("\r\n", "\n")
+                pictures = page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE])
+                written += (has_words := any(map(str.isalpha, text)))
+                if not has_words and next(pictures, None):
+                    text = f"(Page {len(pages) + 1} is a picture, and was not read.)"
                 pages.append(text.replace("\ufffe", "-\n"))
                 page.close()
                 check_length(size := size + len(text))
@@ -84,7 +104,7 @@ def _pdf(data: bytes) -> str:
             raise FileError("It is locked with a password. Save an unlocked copy.") from error
         raise
     # A scan often has a typed cover or page numbers, which must not pass for the whole file.
-    if sum(any(map(str.isalpha, page)) for page in pages) * 2 < len(pages):
+    if written * 2 < len(pages):
         raise FileError("Its pages are scans, with no text to read. Run OCR on it first.")
     return "\n\f".join(pages)
 
@@ -97,7 +117,12 @@ def _docx(data: bytes) -> str:
             raise FileError(f"It is not {KINDS}. Save it as one of those.")
         if sum(entry.file_size for entry in archive.infolist()) > MAX_XML_BYTES:
             raise FileError(f"It unpacks to over {MAX_XML_BYTES // 10**6} MB. Split it.")
-    return "\n".join(_word_lines(docx.Document(io.BytesIO(data)).element.body)).strip()
+        # Parsing takes memory by the element, and reading takes time by the paragraph.
+        if sum(archive.read(n).count(b"<") for n in archive.namelist() if ".xml" in n) > MAX_TAGS:
+            raise FileError(f"It unpacks to over {MAX_TAGS:,} XML tags. Split it.")
+    body = docx.Document(io.BytesIO(data)).element.body
+    check_size(body.xpath("string()"))
+    return "\n".join(_word_lines(body)).strip()
 
 
 def _word_lines(parent: Any) -> Iterator[str]:

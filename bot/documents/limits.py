@@ -4,6 +4,7 @@ from bot.errors import TextError
 
 MAX_FILE_BYTES = 100_000_000
 MAX_XML_BYTES = 200_000_000  # a Word file's text and markup, unpacked
+MAX_TAGS = 8_000_000
 MAX_WORDS = 1_000_000
 MAX_CHARACTERS = 10_000_000
 

@@ -12,7 +12,7 @@ HEADER = re.compile(rf"(?mi)^({_FIELD}):[ \t]+(.*)")
 ATTRIBUTION = re.compile(r"(?m)^[> ]*On .{5,200}(?:\n.{0,100})?wrote: *$")
 QUOTED = re.compile(r"(?m)^ *>.*")
 QUOTE_MARK = re.compile(r"(?m)^ *>[> ]*")
-GREETING = re.compile(r"(?m)^(?:Hi|Hello|Hey|Dear|Good \w+)(?: [\w.]+){0,3}[,:!]? *$")
+GREETING = re.compile(r"(?m)^(?:Hi|Hello|Hey|Dear|Good \w+)(?: [\w.]+){0,3}(?<!\.)[,:!]? *$")
 SIGNATURE = re.compile(
     r"(?mi)^(?:\w+ )?(?:regards|sincerely|faithfully|wishes|best|thanks|cheers),"
     r" *\n+(?:.{1,60}(?:\n|\Z)){1,5}"

@@ -8,9 +8,11 @@ from collections.abc import Iterable
 from bot.excerpt import Excerpt, Part
 
 LINE_END = re.compile(r"\r\n?|[\v\x85\u2028\u2029]")
-INVISIBLE = re.compile(r"[\0-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u2060\ufeff\ufffe\uffff]+")
-PAGE_EDGE = re.compile(r"(?m)^\f.{0,120}$|^.{1,120}\n*(?=\f|\Z)")
-HIDDEN = re.compile(r"(?is)<(script|style)\b.{0,20000}?</\1>|<!--.{0,2000}?-->")
+INVISIBLE = re.compile(
+    r"\x1b\[[\d;]*m|[\0-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u2060\ufeff\ufffe\uffff]"
+)
+PAGE_EDGE = re.compile(r"(?m)(?:\A|^\f).{0,120}$|^.{1,120}\n*(?=\f|\Z)")
+HIDDEN = re.compile(r"(?is)<(script|style)\b(?:(?!</?\1).)*+</\1>|<!--(?:(?!<!--|-->).)*+-->")
 TAG = re.compile(
     r"</?(?:(p|div|br|li|tr|h\d)|a|b|i|u|em|strong|span|img|[uo]l|sup|code)\b"
     r"(?: [^<>=]{1,99}=[^<>]{1,999})? ?/?>"
@@ -46,6 +48,7 @@ def first_group(match: re.Match) -> Iterable[Part]:
 
 
 def plain_lines(text: Excerpt) -> Excerpt:
+    text = Excerpt(text.text.replace("\xa0", " "), text.origin)
     return _without_page_furniture(text.sub(LINE_END, lambda _: "\n").sub(INVISIBLE, drop))
 
 

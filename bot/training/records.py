@@ -47,10 +47,14 @@ def _keyed(value: Any) -> Record | str:
     return {column_name(key): each for key, each in value.items()}
 
 
-def _json_lines(path: Path, _: IsHeader) -> Records:
+def _json_lines(path: Path, is_header: IsHeader) -> Records:
     with open_text(path) as lines:
+        if lines.read(1) == "[":  # one list, under the wrong name
+            yield from _json(path, is_header)
+            return
+        lines.seek(0)
         for number, line in enumerate(lines, 1):
-            if line := line.strip().strip("\ufeff"):
+            if line := line.strip().strip("\ufeff,"):
                 try:
                     yield f"line {number}", _keyed(json.loads(line, parse_float=str, strict=False))
                 except ValueError:

@@ -166,7 +166,8 @@ def _text(value: Any) -> str:
     if isinstance(value, dict):
         raise _Unusable("a cell is not text")
     text = "" if value is None or value != value else str(value)  # NaN is pandas's empty cell
-    return text.replace("\r\n", "\n").replace("\r", "\n").strip().encode(errors="replace").decode()
+    text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
+    return text.strip().encode(errors="replace").decode()
 
 
 def _targets(value: Any, task: str) -> tuple[str, ...]:

@@ -66,10 +66,6 @@ class Survey:
         targets = [tokenizer.ids(row.targets[0]) for row in rows]
         sizes = [count_words(row.context, 99) for row in rows if row.task == "summary"]
         start = before or Skills(tasks=())
-        # Forbid only the repeats that the targets themselves do without.
-        repeats = (
-            n for n in (3, 4, 6, 8, 12, 16) if np.mean([_repeats(t, n) for t in targets]) < 0.002
-        )
         # Rows for every task are the shipped model's kind of data, and make another general reader.
         general = tasks == set(TASKS)
         skills = Skills(
@@ -81,13 +77,21 @@ class Survey:
                 min(2 * max(map(len, targets)) + 8, LONGEST_TARGET),
                 before.longest_reply if before else 0,
             ),
-            no_repeat=next(repeats, 24),
+            no_repeat=_no_repeat(targets),
         )
         return replace(Skills(), language=skills.language) if general else skills
 
 
 def _hash(*parts: object) -> int:
     return int.from_bytes(hashlib.blake2b(repr(parts).encode(), digest_size=8).digest())
+
+
+def _no_repeat(targets: list[list[int]]) -> int:
+    """Forbid short repeats only if the targets do without them, and long ones if most do."""
+    for size, share in (3, 0.002), (4, 0.002), (6, 0.002), (8, 0.2), (16, 0.2):
+        if np.mean([_repeats(target, size) for target in targets]) < share:
+            return size
+    return 32
 
 
 def _repeats(ids: list[int], size: int) -> bool:

@@ -101,5 +101,5 @@ def _report(
             ("Target", row.targets[0]),
             ("Model", output),
         ):
-            print(f"{name:>6}: {' '.join(text.split())[:200]}")
+            print(f"{name:>6}: {''.join(c if c.isprintable() else ' ' for c in text[:200])}")
     print(f"\n{table(tallies)}\n\nThe loss plot is {options.out / 'loss.png'}.")

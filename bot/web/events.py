@@ -48,7 +48,8 @@ def events(
     if ask.key and not known and not files:
         yield {"type": "resend"}
         return
-    before = conversation.load(known) if known else None
+    if known:
+        conversation.load(known)
     conversation.history = ask.history
     for name, data in files:
         conversation.load(read_bytes(data, name))
@@ -65,7 +66,7 @@ def events(
             "type": "start",
             "said": said,
             "key": document and service.key(service.name(ask.model), document),
-            "text": document.text if document and (files or document is not before) else None,
+            "text": document.text if document and (files or said != ask.message.strip()) else None,
         }
         yield from _tokens(reply, conversation, said)
     yield {

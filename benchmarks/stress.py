@@ -1,0 +1,89 @@
+"""Load a server of its own on loopback, and fail if anything breaks. It needs Linux.
+
+uv run benchmarks/stress.py news.jsonl [REQUESTS]
+"""
+
+import random
+import resource
+import socket
+import sys
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import httpx
+from common import articles, body, of_length, peak_megabytes, server
+
+from bot.documents.limits import MAX_CHARACTERS, MAX_WORDS
+from bot.web.guard import MAX_BODY_BYTES
+
+MEMORY_CAP = 3 * 10**9
+ROUTE = "/v1/chat/completions"
+
+rows = articles(Path(sys.argv[1]))
+requests = int(sys.argv[2]) if len(sys.argv) > 2 else 10_000
+
+
+def mixed(number: int) -> tuple[bytes, int]:
+    """A request, and the status that it should get."""
+    chance = random.Random(number)
+    text = of_length(rows, 40 + int(chance.expovariate(1 / 100)), chance.randrange(len(rows) - 20))
+    messages = chance.choice([[text], [text, "Who said so?"], ["hello"], ["thanks!"], [" "]])
+    return body(*messages, stream=chance.random() < 0.5), 400 if messages == [" "] else 200
+
+
+def post(content: bytes) -> int:
+    return client.post(ROUTE, content=content).status_code
+
+
+def walk_away(number: int) -> socket.socket:
+    """Send all of a request or half of it, and never read the reply."""
+    content = body(of_length(rows, 3000, number))
+    head = f"POST {ROUTE} HTTP/1.1\r\nHost: localhost\r\nContent-Length: {len(content)}\r\n\r\n"
+    connection = socket.create_connection(("127.0.0.1", client.base_url.port))
+    connection.sendall(head.encode() + content[: len(content) // (1 + number % 2)])
+    return connection
+
+
+with server() as (url, process), httpx.Client(base_url=url, timeout=180) as client:
+    process.rlimit(resource.RLIMIT_DATA, (MEMORY_CAP, MEMORY_CAP))
+    pool, memory = ThreadPoolExecutor(8), []
+    for tenth in range(10):
+        contents, wanted = zip(*map(mixed, range(tenth, requests, 10)), strict=True)
+        assert tuple(pool.map(post, contents)) == wanted
+        memory.append(process.memory_info().rss // 10**6)
+    print(f"MB after each tenth of {requests:,} mixed requests: {memory}", flush=True)
+    assert memory[-1] < 1.1 * memory[4]
+
+    stalled = list(map(walk_away, range(40)))
+    for number in range(40, 80):
+        walk_away(number).close()
+    assert Counter(post(body("hello")) for _ in range(20)) == {200: 20}
+    print("With 40 clients stalled and 40 gone, others are served.", flush=True)
+
+    longest = " ".join(" ".join(row.context for row in rows * 4).split()[:MAX_WORDS])
+    for name, content, status in [
+        ("A summary at the word limit", body(longest), 200),
+        ("An answer at the word limit", body(longest, "Who spoke to the police?"), 200),
+        ("One word more", body(longest + " more"), 400),
+        (
+            "At the character limit",
+            body(("abcdefghijklmnopqrs " * MAX_CHARACTERS)[:MAX_CHARACTERS]),
+            200,
+        ),
+        ("One character more", body("a" * (MAX_CHARACTERS + 1)), 400),
+        ("Past the body limit", bytes(MAX_BODY_BYTES + 1), 413),
+    ]:
+        began = time.perf_counter()
+        assert post(content) == status, name
+        print(f"{name}: {status} in {time.perf_counter() - began:.1f} s", flush=True)
+    print(f"Peak memory: {peak_megabytes(process.pid):.0f} MB under a cap of {MEMORY_CAP // 10**6}")
+
+    running = [pool.submit(post, body(of_length(rows, 3000, number))) for number in range(8)]
+    time.sleep(0.3)
+    began = time.perf_counter()
+    process.terminate()
+    process.wait(30)
+    assert [each.result() for each in running] == [200] * 8
+    print(f"SIGTERM: 8 replies under way finished; exit in {time.perf_counter() - began:.1f} s.")

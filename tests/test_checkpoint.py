@@ -1,0 +1,97 @@
+import json
+import shutil
+
+import huggingface_hub
+import pytest
+
+from bot import Bot, CheckpointError, SettingError, checkpoint
+from bot.checkpoint import DEFAULT, Checkpoint
+
+
+@pytest.fixture
+def folder(root, tmp_path):
+    return shutil.copytree(root / "tests/cases/format-1", tmp_path / "model")
+
+
+def test_a_checkpoint_of_format_1_opens_whole(folder):
+    from bot.model.seq2seq import Seq2Seq
+
+    bot, saved = Bot.load(folder), Checkpoint.open(folder)
+    (token, *_), reply = bot.summarize("paint it red"), bot.conversation().send("paint it blue")
+    assert (token.source, len(token.attention), reply.read()) == (None, 0, "BLUE")
+    Seq2Seq(saved.config).assign(saved.weights())
+    with pytest.raises(SettingError, match="not trained for the answer task"):
+        bot.answer("paint it red", "What colour?")
+
+
+def test_the_shipped_checkpoint_is_under_60_mb():
+    assert sum(path.stat().st_size for path in DEFAULT.iterdir()) < 60e6
+
+
+@pytest.mark.parametrize("role", checkpoint.SUFFIXES)
+@pytest.mark.parametrize(
+    ("damage", "cause"),
+    [
+        (lambda path: path.unlink(), "missing"),
+        (lambda path: path.write_bytes(path.read_bytes()[:-1]), "damaged"),
+        (
+            lambda path: path.write_text("version https://git-lfs.github.com/spec/v1\n"),
+            "git lfs pull",
+        ),
+        (lambda path: shutil.copy(next(DEFAULT.glob("tokenizer*")), path), "another model"),
+    ],
+)
+def test_damage_is_named(folder, role, damage, cause):
+    damage(next(folder.glob(f"{role}-*")))
+    with pytest.raises(CheckpointError, match=f"{role}-.*{cause}"):
+        Bot.load(folder)
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"format": 2}, "Upgrade"),
+        ({"model": {"depth": 1}}, "config.json"),
+        ({"model": {}}, "config.json"),
+        ({"files": None}, "config.json"),
+    ],
+)
+def test_a_bad_config_is_named(folder, change, cause):
+    config = folder / "config.json"
+    config.write_text(json.dumps(json.loads(config.read_text()) | change))
+    with pytest.raises(CheckpointError, match=cause):
+        Bot.load(folder)
+
+
+def test_a_save_that_dies_leaves_the_old_checkpoint(folder, monkeypatch):
+    old, write = Checkpoint.open(folder), checkpoint.write_atomically
+    new = (
+        old.config,
+        old.skills,
+        old.tokenizer(),
+        {"embedding": old.weights()["embedding"] + 1},
+        {"encoder": b"e", "step": b"s"},
+    )
+    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
+        patch.setattr(
+            checkpoint,
+            "write_atomically",
+            lambda p, data: 1 / 0 if p.suffix == ".json" else write(p, data),
+        )
+        checkpoint.save(folder, *new)
+    assert Checkpoint.open(folder) == old
+    checkpoint.save(folder, *new)
+    assert list(folder.glob("weights*")) == [Checkpoint.open(folder).files["weights"]]
+
+
+def test_only_a_repository_id_goes_to_the_hub(folder, monkeypatch):
+    asked = []
+    monkeypatch.setattr(
+        huggingface_hub, "snapshot_download", lambda name, **_: asked.append(name) or folder
+    )
+    monkeypatch.chdir(folder.parent)
+    for mistyped in "model/typo", "./owner/repo", "typo", "/no/such":
+        with pytest.raises(CheckpointError, match="no checkpoint folder"):
+            Bot.load(mistyped)
+    assert Bot.load("owner/repo").config.design == "plain"
+    assert asked == ["owner/repo"]

@@ -1,0 +1,118 @@
+"""The layout, the Space's files, the wheel and the examples in the docs."""
+
+import ast
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tomllib
+import zipfile
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+SOURCES = [*ROOT.glob("bot/**/*.py"), *ROOT.glob("tokenizer/*.py")]
+BASICS = {"checkpoint", "config", "errors", "excerpt", "quiet", "reply"}
+EXAMPLES = [
+    pytest.param(code, id=f"{page.stem}-{number}")
+    for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+    for number, code in enumerate(re.findall(r"(?s)```python\n(.*?)```", page.read_text("utf-8")))
+    if "7860" not in code  # those need a server, and run in tests/web
+]
+
+
+def part(module):
+    """`bot.web.api` is in "web", `bot.config` in "basics" and `bot.answers` in "core"."""
+    top, below, *_ = [*module.split("."), ""]
+    if top != "bot":
+        return top
+    return (
+        below
+        if below and (ROOT / "bot" / below).is_dir()
+        else "basics"
+        if below in BASICS
+        else "core"
+    )
+
+
+def imports(path):
+    for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+        if isinstance(node, ast.Import):
+            yield from (part(alias.name) for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield from (part(f"{node.module}.{alias.name}") for alias in node.names)
+
+
+def test_imports_point_one_way():
+    layers = [
+        ["tokenizer"],
+        ["basics"],
+        ["documents", "generation", "model"],
+        ["core"],
+        ["web", "training"],
+        ["cli"],
+    ]
+    rank = {name: i for i, layer in enumerate(layers) for name in layer}
+    heavy = {
+        "tensorflow": {"model", "training"},
+        "keras": {"model", "training"},
+        "gradio": {"web"},
+        "model": {"model", "training", "cli"},
+    }
+    for path in SOURCES:
+        own = part(".".join(path.relative_to(ROOT).with_suffix("").parts))
+        for other in set(imports(path)) - {own}:
+            assert rank.get(other, -1) < rank[own], f"{path} imports {other}"
+            assert own in heavy.get(other, {own}), f"{path} imports {other}"
+
+
+def test_the_space_installs_what_the_package_does():
+    wanted = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
+    assert (ROOT / "requirements.txt").read_text().split() == wanted
+    locked = {
+        p["name"]: p["version"] for p in tomllib.loads((ROOT / "uv.lock").read_text())["package"]
+    }
+    assert f"\nsdk_version: {locked['gradio']}\n" in (ROOT / "README.md").read_text("utf-8")
+
+
+def test_the_wheel_runs_outside_the_checkout(tmp_path, article):
+    subprocess.run(
+        [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path],
+        cwd=ROOT,
+        check=True,
+    )
+    zipfile.ZipFile(next(tmp_path.glob("*.whl"))).extractall(tmp_path)
+    script = """
+import sys, bot.checkpoint, bot.web
+assert bot.checkpoint.DEFAULT.is_relative_to(sys.argv[1])
+print(bot.Bot.load().conversation().send(sys.stdin.read()).read(), bot.web.create_app())
+"""
+    done = subprocess.run(
+        [sys.executable, "-c", script, tmp_path],
+        input=article,
+        text=True,
+        capture_output=True,
+        cwd=tmp_path,
+        env=os.environ | {"HF_HUB_OFFLINE": "1"},
+    )
+    assert "Marlow" in done.stdout, done.stderr
+    assert (tmp_path / "bot/py.typed").exists()
+
+
+def test_train_without_the_extra_says_what_to_install(monkeypatch):
+    from click.testing import CliRunner
+
+    from bot.cli import main
+
+    monkeypatch.setitem(sys.modules, "tensorflow", None)
+    assert '".[train]"' in CliRunner().invoke(main, ["train", "a.csv", "--out", "b"]).output
+
+
+@pytest.mark.parametrize("code", EXAMPLES)
+def test_the_examples_in_the_docs_run(code, tmp_path, monkeypatch, capsys):
+    shutil.copy(ROOT / "tests/cases/texts/bridge.txt", tmp_path / "article.txt")
+    monkeypatch.chdir(tmp_path)
+    exec(code, names := {"__name__": "example"})
+    assert "Marlow" in capsys.readouterr().out or {"app", "demo"} & set(names)
