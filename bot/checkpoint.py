@@ -1,4 +1,4 @@
-"""A checkpoint is one folder: a config, a tokenizer, weights, two graphs and a model card.
+"""A checkpoint is one folder: a config, a tokenizer, weights, graphs and a model card.
 
 Each data file has its own hash in its name, and config.json lists the names. So loading notices
 any damage, and saving over an older checkpoint takes effect at once, when config.json is replaced.
@@ -19,7 +19,7 @@ from bot.errors import CheckpointError
 from tokenizer import Tokenizer
 
 FORMAT = 1
-SUFFIXES = {"tokenizer": "model", "weights": "safetensors", "encoder": "tflite", "step": "tflite"}
+SUFFIXES = {"tokenizer": "model", "weights": "safetensors"}  # any other role is a graph
 SCALE = ":scale"
 
 _PACKAGE = Path(__file__).parent
@@ -44,9 +44,11 @@ class Checkpoint:
                 skills = saved["skills"] | {
                     k: tuple(saved["skills"][k]) for k in ("tasks", "tuned")
                 }
-                files = {role: folder / Path(saved["files"][role]).name for role in SUFFIXES}
-                found = cls(folder, ModelConfig(**saved["model"]), Skills(**skills), files)
-                if asdict(found.config) != saved["model"]:
+                config = ModelConfig(**saved["model"])
+                roles = *SUFFIXES, *config.graphs
+                files = {role: folder / Path(saved["files"][role]).name for role in roles}
+                found = cls(folder, config, Skills(**skills), files)
+                if asdict(config) != saved["model"]:
                     raise KeyError("a size is missing")
         except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
             raise CheckpointError(
@@ -95,9 +97,9 @@ def save(
         write_atomically(folder / files[role], data)
     saved = {"format": FORMAT, "model": asdict(config), "skills": asdict(skills), "files": files}
     write_atomically(folder / "config.json", (json.dumps(saved, indent=2) + "\n").encode())
-    for role, name in files.items():
+    for role in *SUFFIXES, *ModelConfig().graphs:
         for old in folder.glob(_name(role, "?" * 12)):
-            if old.name != name:
+            if old.name != files.get(role):
                 old.unlink()
 
 
@@ -122,7 +124,7 @@ def write_atomically(path: Path, data: bytes) -> None:
 
 
 def _name(role: str, digest: str) -> str:
-    return f"{role}-{digest[:12]}.{SUFFIXES[role]}"
+    return f"{role}-{digest[:12]}.{SUFFIXES.get(role, 'tflite')}"
 
 
 def _verify(role: str, path: Path) -> None:
@@ -152,7 +154,7 @@ def _locate(name: str | os.PathLike[str]) -> Path:
 
     import huggingface_hub
 
-    wanted = ["config.json", *(_name(role, "*") for role in SUFFIXES)]
+    wanted = ["config.json", *(_name(role, "*") for role in [*SUFFIXES, "*"])]
     try:
         return Path(huggingface_hub.snapshot_download(str(name), allow_patterns=wanted))
     except Exception as error:  # the Hub's client raises its own, httpx's and the system's errors

@@ -5,6 +5,8 @@ from typing import Literal
 
 TASKS = ("summary", "highlights", "headline", "answer", "ask", "chat")
 
+AHEAD = 4  # pieces that the "ahead" graph takes at once; part of the checkpoint format
+
 Design = Literal["blocks", "plain", "bahdanau", "bigru"]
 
 
@@ -28,6 +30,11 @@ class ModelConfig:
     @property
     def attends(self) -> bool:
         return self.design != "plain"
+
+    @property
+    def graphs(self) -> tuple[str, ...]:
+        """Only a model that copies has a source to guess ahead from."""
+        return ("encoder", "step", "ahead") if self.design == "blocks" else ("encoder", "step")
 
 
 @dataclass(frozen=True)

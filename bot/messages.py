@@ -52,7 +52,7 @@ def is_text(message: str, shortest: int) -> bool:
     if len(message) > LONGEST_MESSAGE:
         return True
     words = count_words(message, 2 * shortest)
-    if shortest > 10 and message.rstrip().endswith("?") and "\n" not in message.strip():
+    if shortest > 5 and message.rstrip().endswith("?") and "\n" not in message.strip():
         return words >= 2 * shortest
     return words >= shortest or (message.strip().count("\n") >= 2 and words >= shortest // 3)
 

@@ -38,6 +38,11 @@ class Reading:
     def text(self) -> str:
         return self.window.context.text[slice(*self.span)]
 
+    @property
+    def is_verdict(self) -> bool:
+        said = self.window.tokenizer.decode([step.piece for step in self.steps])
+        return said.strip(" .").lower() in ("yes", "no")
+
     def tokens(self, text: str) -> Tokens:
         """The span in the user's own spelling, each word with the attention that found it."""
         for word, part in words(self.window.context[self.span], text):

@@ -39,6 +39,13 @@ def test_a_yes_to_another_question_is_not_passed_on(bot, texts):
     assert said == "you can return unused items within 30 days."
 
 
+def test_the_models_own_yes_or_no_is_never_the_answer(bot, texts):
+    assert (
+        bot.answer(texts["faq"], "So I can return sale items?").read()
+        == "Sale items cannot be returned."
+    )
+
+
 def test_temperature_never_changes_an_answer(bot, article):
     hot = (Decoding(temperature=2, seed=seed) for seed in range(5))
     assert {bot.answer(article, "Who is the mayor?", each).read() for each in hot} == {

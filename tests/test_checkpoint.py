@@ -28,7 +28,7 @@ def test_the_shipped_checkpoint_is_under_60_mb():
     assert sum(path.stat().st_size for path in DEFAULT.iterdir()) < 60e6
 
 
-@pytest.mark.parametrize("role", checkpoint.SUFFIXES)
+@pytest.mark.parametrize("role", ["tokenizer", "weights", "encoder", "step"])
 @pytest.mark.parametrize(
     ("damage", "cause"),
     [

@@ -10,6 +10,8 @@ import numpy as np
 from ai_edge_litert.interpreter import Interpreter
 
 from bot.checkpoint import Checkpoint
+from bot.config import AHEAD
+from tokenizer import PAD
 
 MOST_IDLE = (os.cpu_count() or 1) + 2  # each holds its own packed copy of the weights
 
@@ -19,7 +21,8 @@ class Forecast(NamedTuple):
 
     probabilities: np.ndarray  # [beams, vocabulary], copying included
     attention: np.ndarray  # [beams, source], or [beams, 0] in a model without attention
-    copying: np.ndarray  # [beams, vocabulary]: the part of each probability that is copying
+    copying: np.ndarray  # [beams, source]: the probability of copying each piece
+    source: np.ndarray  # the ids of those pieces; both are empty in a model that cannot copy
 
 
 # Takes each beam's last piece, and the beam of the step before that it continues.
@@ -28,7 +31,9 @@ Advance = Callable[[Sequence[int], Sequence[int]], Forecast]
 
 class Engine:
     def __init__(self, checkpoint: Checkpoint, threads: int | None = None) -> None:
-        self._graphs = [checkpoint.files[name].read_bytes() for name in ("encoder", "step")]
+        self._graphs = {
+            name: checkpoint.files[name].read_bytes() for name in checkpoint.config.graphs
+        }
         self._table, self._scales = checkpoint.embedding()
         self._threads = threads or min(2, os.cpu_count() or 1)
         self._idle: list[_Interpreters] = []
@@ -39,28 +44,56 @@ class Engine:
     def read(self, ids: Sequence[int], roles: Sequence[int], beams: int) -> Iterator[Advance]:
         """Encode a prompt, and lend the function that steps the decoder over it."""
         source = np.array(ids)
-        with self._borrow() as pair:
-            state = pair.start(self._embed(source), np.array([roles], np.int32), beams)
-
-            def advance(pieces: Sequence[int], parents: Sequence[int]) -> Forecast:
-                nonlocal state
-                out = pair.step(self._embed(pieces), state.take(parents, axis=1))
-                state, probabilities = out["next"], out["softmax"][0]
-                attention = out["attention"][0] if "attention" in out else probabilities[:, :0]
-                copying = np.zeros_like(probabilities)
-                if "generate" in out:
-                    generate = out["generate"][0]
-                    for row, weights in zip(copying, attention * (1 - generate), strict=True):
-                        np.add.at(row, source, weights)
-                    probabilities = probabilities * generate + copying
-                return Forecast(probabilities, attention, copying)
-
-            yield advance
+        with self._borrow() as graphs:
+            graphs["encoder"].load(embedded=self._embed(source), roles=np.array([roles], np.int32))
+            encoded = graphs["encoder"].run()
+            state = encoded.pop("state")
+            ahead = beams == 1 and "ahead" in self._graphs
+            graph = graphs["ahead" if ahead else "step"]
+            state = state[0] if ahead else state.repeat(beams, axis=1)
+            graph.load(
+                embedded=self._embed([PAD] * (AHEAD if ahead else beams)), state=state, **encoded
+            )
+            del encoded
+            yield (self._guessing if ahead else self._stepping)(graph, state, source)
 
     def warm_up(self) -> None:
         """Make the first interpreters now, so that the first request need not."""
-        with self.read([0], [0], 1):
+        with self.read([PAD], [0], 1):
             pass
+
+    def _stepping(self, graph: "_Graph", state: np.ndarray, source: np.ndarray) -> Advance:
+        def advance(pieces: Sequence[int], parents: Sequence[int]) -> Forecast:
+            nonlocal state
+            out = graph.run(embedded=self._embed(pieces), state=state.take(parents, axis=1))
+            state = out["next"]
+            return _forecast(out, slice(None), source)
+
+        return advance
+
+    def _guessing(self, graph: "_Graph", state: np.ndarray, source: np.ndarray) -> Advance:
+        """One beam, several steps a call. The forecasts are the same, whatever the guesses.
+
+        A step's time goes on fetching weights, so four cost little more than one. A reply mostly
+        copies, so the guess is that the source goes on from the piece just written.
+        """
+        following = [*source.tolist(), *[PAD] * AHEAD]
+        out: dict[str, np.ndarray] = {}
+        guesses: list[int] = []
+        row = 0
+
+        def advance(pieces: Sequence[int], _: Sequence[int]) -> Forecast:
+            nonlocal out, guesses, row
+            if guesses[row : row + 1] == [pieces[0]]:
+                row += 1
+            else:
+                at = ((source == pieces[0]) * out["attention"][0, row]).argmax() if out else 1
+                guesses = following[at + 1 : at + AHEAD]
+                before = out["next"][:, row] if out else state
+                out, row = graph.run(embedded=self._embed([*pieces, *guesses]), state=before), 0
+            return _forecast(out, slice(row, row + 1), source)
+
+        return advance
 
     def _embed(self, ids: Sequence[int] | np.ndarray) -> np.ndarray:
         return (self._table.take(ids, axis=0) * self._scales.take(ids, axis=0))[None]
@@ -71,44 +104,64 @@ class Engine:
         with self._lock:
             # Threads that spin beside another request are slower than one thread alone.
             threads = 1 if self.busy else self._threads
-            pair = next((idle for idle in reversed(self._idle) if idle.threads == threads), None)
-            if pair:
-                self._idle.remove(pair)
+            fitting = [i for i, idle in enumerate(self._idle) if idle.threads == threads]
+            graphs = (
+                self._idle.pop(fitting[-1]) if fitting else _Interpreters(self._graphs, threads)
+            )
             self.busy += 1
         try:
-            pair = pair or _Interpreters(self._graphs, threads)
-            yield pair
+            yield graphs
         finally:
             with self._lock:
                 self.busy -= 1
-                self._idle = [*self._idle, pair][-MOST_IDLE:] if pair else self._idle
+                self._idle = [*self._idle, graphs][-MOST_IDLE:]
 
 
-class _Interpreters:
-    """An encoder and a decoder step."""
+def _forecast(out: dict[str, np.ndarray], rows: slice, source: np.ndarray) -> Forecast:
+    """Mix copying into these rows of a graph's output."""
+    probabilities = out["softmax"][0, rows]
+    attention = out["attention"][0, rows] if "attention" in out else probabilities[:, :0]
+    if "generate" not in out:
+        return Forecast(probabilities, attention, attention[:, :0], source[:0])
+    generate = out["generate"][0, rows]
+    copying = attention * (1 - generate)
+    probabilities *= generate
+    for beam, weights in enumerate(copying):
+        np.add.at(probabilities[beam], source, weights)
+    return Forecast(probabilities, attention, copying, source)
 
-    def __init__(self, graphs: list[bytes], threads: int) -> None:
-        self.threads = threads
-        encoder, self._step = (Interpreter(model_content=g, num_threads=threads) for g in graphs)
-        self._encode = encoder.get_signature_runner()
-        runner = self._step.get_signature_runner()
+
+class _Graph:
+    """An interpreter whose tensors go by name. A signature runner would copy them all each time."""
+
+    def __init__(self, content: bytes, threads: int) -> None:
+        self._interpreter = Interpreter(model_content=content, num_threads=threads)
+        runner = self._interpreter.get_signature_runner()
         self._inputs = {name: d["index"] for name, d in runner.get_input_details().items()}
         self._outputs = {name: d["index"] for name, d in runner.get_output_details().items()}
 
-    def start(self, embedded: np.ndarray, roles: np.ndarray, beams: int) -> np.ndarray:
-        """Encode, hand the step its keys and values once, and return the first state."""
-        inputs = self._encode(embedded=embedded, roles=roles)
-        inputs["state"] = inputs["state"].repeat(beams, axis=1)
-        inputs["embedded"] = embedded[:, :1].repeat(beams, axis=1)
+    def load(self, **inputs: np.ndarray) -> None:
+        """Take inputs of new shapes. They stay until `run` replaces them."""
         for name, value in inputs.items():
-            self._step.resize_tensor_input(self._inputs[name], value.shape)
-        self._step.allocate_tensors()
-        for name, value in inputs.items():
-            self._step.set_tensor(self._inputs[name], value)
-        return inputs["state"]
+            self._interpreter.resize_tensor_input(self._inputs[name], value.shape)
+        self._interpreter.allocate_tensors()
+        self._set(inputs)
 
-    def step(self, embedded: np.ndarray, state: np.ndarray) -> dict[str, np.ndarray]:
-        self._step.set_tensor(self._inputs["embedded"], embedded)
-        self._step.set_tensor(self._inputs["state"], state)
-        self._step.invoke()
-        return {name: self._step.get_tensor(index) for name, index in self._outputs.items()}
+    def run(self, **inputs: np.ndarray) -> dict[str, np.ndarray]:
+        self._set(inputs)
+        self._interpreter.invoke()
+        return {name: self._interpreter.get_tensor(i) for name, i in self._outputs.items()}
+
+    def _set(self, inputs: dict[str, np.ndarray]) -> None:
+        for name, value in inputs.items():
+            self._interpreter.set_tensor(self._inputs[name], value)
+
+
+class _Interpreters(dict[str, _Graph]):
+    """One for each graph, made when it is first needed."""
+
+    def __init__(self, contents: dict[str, bytes], threads: int) -> None:
+        self._contents, self.threads = contents, threads
+
+    def __missing__(self, name: str) -> _Graph:
+        return self.setdefault(name, _Graph(self._contents[name], self.threads))

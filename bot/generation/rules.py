@@ -22,14 +22,17 @@ class Rules:
     # Whether the last piece goes on with the source's own wording, and so may repeat.
     excused: Callable[[Sequence[int]], bool] = lambda pieces: False
 
-    def forbidden(self, pieces: Sequence[int]) -> list[int]:
-        ends = len(pieces) >= self.min_pieces and self.may_end(pieces)
+    def forbidden(self, pieces: Sequence[int], ending: float) -> list[int]:
+        """`ending` is the probability of </s>. While it is slight, `may_end` is spared the work."""
+        ends = ending > 1e-4 and len(pieces) >= self.min_pieces and self.may_end(pieces)
         return [*self.banned, *self._repeats(pieces), *([] if ends else [EOS])]
 
     def _repeats(self, pieces: Sequence[int]) -> list[int]:
         if not self.no_repeat:
             return []
         size = self.no_repeat - 1 if self.sentence_ends.isdisjoint(pieces[-OPENING:]) else 1
+        if size and (not pieces or pieces.count(pieces[-1]) == 1):  # as it mostly is
+            return []
         tail = pieces[len(pieces) - size :]
         seen = {pieces[i + size] for i in range(len(pieces) - size) if pieces[i : i + size] == tail}
         return [piece for piece in seen if not self.excused((*pieces, piece))]

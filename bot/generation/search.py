@@ -46,14 +46,13 @@ def search(advance: Advance, decoding: Decoding, rules: Rules) -> Generator[Step
         forecast = advance([(b.pieces or [BOS])[-1] for b in rows], [b.parent for b in rows])
         grown = []
         for row, beam in enumerate(live):
-            probabilities, attention, copying = (each[row] for each in forecast)
-            allowed = probabilities.copy()
-            allowed[rules.forbidden(beam.pieces)] = 0
+            allowed, attention = forecast.probabilities[row], forecast.attention[row]
+            controls = allowed[: len(CONTROLS)].copy()
+            allowed[rules.forbidden(beam.pieces, controls[EOS])] = 0
             chosen = _draw(allowed, decoding, chance) if chance else _likeliest(allowed, width)
-            for piece in chosen or [EOS]:
-                p = max(float(probabilities[piece]), 1e-30)
-                controls = probabilities[: len(CONTROLS)].copy()
-                step = Step(piece, p, attention, float(copying[piece]) / p, controls)
+            for piece, p in chosen or [(EOS, max(float(controls[EOS]), 1e-30))]:
+                copied = float(forecast.copying[row].dot(forecast.source == piece)) / p
+                step = Step(piece, p, attention, min(copied, 1.0), controls)
                 total = beam.log_probability + math.log(p)
                 grown.append(Beam((*beam.pieces, piece), (*beam.steps, step), total, row))
 
@@ -74,16 +73,18 @@ def search(advance: Advance, decoding: Decoding, rules: Rules) -> Generator[Step
     yield from (best or live[0]).steps[yielded:]
 
 
-def _likeliest(allowed: np.ndarray, count: int) -> list[int]:
+def _likeliest(allowed: np.ndarray, count: int) -> list[tuple[int, float]]:
     chosen = []
     for _ in range(count):  # for so few, quicker than a partial sort
         if allowed[piece := int(allowed.argmax())] > 0:
-            chosen.append(piece)
+            chosen.append((piece, float(allowed[piece])))
             allowed[piece] = 0
     return chosen
 
 
-def _draw(allowed: np.ndarray, decoding: Decoding, chance: "np.random.Generator") -> list[int]:
+def _draw(
+    allowed: np.ndarray, decoding: Decoding, chance: "np.random.Generator"
+) -> list[tuple[int, float]]:
     if not allowed.max() > 0:
         return []
     weights = (allowed.astype(np.float64) / allowed.max()) ** (1 / decoding.temperature)
@@ -91,4 +92,5 @@ def _draw(allowed: np.ndarray, decoding: Decoding, chance: "np.random.Generator"
     order = order[np.argsort(-weights[order], kind="stable")][: decoding.top_k]
     totals = np.cumsum(weights[order])
     kept = totals[np.searchsorted(totals, decoding.top_p * totals[-1])]
-    return [int(order[np.searchsorted(totals, chance.random() * kept)])]
+    piece = int(order[np.searchsorted(totals, chance.random() * kept)])
+    return [(piece, float(allowed[piece]))]

@@ -1,30 +1,32 @@
-"""Turn a model's weights into the two LiteRT graphs that serve it.
+"""Turn a model's weights into the LiteRT graphs that serve it.
 
-Both graphs take embedded pieces, not ids. The engine looks those up in the checkpoint's own
+The graphs take embedded pieces, not ids. The engine looks those up in the checkpoint's own
 table, so that no graph stores it again.
 """
 
+import math
 from collections.abc import Callable
 
 import numpy as np
 import tensorflow as tf
 from tensorflow.compiler.tf2xla.python.xla import dynamic_update_slice
 
-from bot.config import ModelConfig
+from bot.config import AHEAD, ModelConfig
 from bot.model.layers import Tensor
 from bot.model.recurrence import Recurrence, gru_update
 from bot.model.seq2seq import Seq2Seq
 from bot.quiet import quiet
 
 # Every turn of a LiteRT loop copies the loop's whole output, and every unrolled step keeps its own
-# copy of the weights. Two nested loops keep both small: TURNS turns of STEPS unrolled steps.
-TURNS, STEPS = 16, 4
+# copy of the weights. Nested loops keep both small: these are the inner ones' turns, and last the
+# steps that are unrolled.
+NEST = (16, 4)
 
 
 def export(
     config: ModelConfig, weights: dict[str, np.ndarray], int8: bool = True
 ) -> dict[str, bytes]:
-    """The "encoder" and "step" graphs, for any source length and any number of beams."""
+    """The graphs that `config.graphs` names, for any source length."""
     model = Seq2Seq(config, LoopedRecurrence)
     model.assign(weights)
 
@@ -41,8 +43,12 @@ def export(
     embedded = tf.TensorSpec([1, None, config.embedding])
     encoder = _trace(encode, embedded=embedded, roles=tf.TensorSpec([1, None], tf.int32))
     specs = {name: tf.TensorSpec(x.shape) for name, x in encoder.structured_outputs.items()}
-    specs["state"] = tf.TensorSpec([1, None, specs["state"].shape[-1]])
-    graphs = {"encoder": encoder, "step": _trace(step, embedded=embedded, **specs)}
+    width = specs.pop("state").shape[-1]
+    beams = {"embedded": embedded, "state": tf.TensorSpec([1, None, width])}
+    graphs = {"encoder": encoder, "step": _trace(step, **beams, **specs)}
+    if "ahead" in config.graphs:
+        run = tf.TensorSpec([1, AHEAD, config.embedding])
+        graphs["ahead"] = _trace(step, embedded=run, state=tf.TensorSpec([1, width]), **specs)
     return {name: _convert(graph, model, int8) for name, graph in graphs.items()}
 
 
@@ -54,23 +60,22 @@ class LoopedRecurrence(Recurrence):
 
     def call(self, x: Tensor, lengths: Tensor) -> Tensor:
         ways, units, length = len(self.grus), self.grus[0].units, tf.shape(x)[1]
-        rows = [x[0], tf.reverse(x[0], [0])][:ways]
-        rows = [tf.pad(row, [[0, -length % (TURNS * STEPS)], [0, 0]]) for row in rows]
+        padding = [[0, -length % math.prod(NEST)], [0, 0]]
+        rows = [tf.pad(row, padding) for row in [x[0], tf.reverse(x[0], [0])][:ways]]
         projected = tf.concat([g.project(row) for g, row in zip(self.grus, rows, strict=True)], 1)
 
-        def steps(state: Tensor, pieces: Tensor) -> tuple[Tensor, Tensor]:
+        def run(state: Tensor, pieces: Tensor) -> tuple[Tensor, Tensor]:
+            if len(pieces.shape) > 3:
+                return _scan(run, state, pieces)
             states = []
-            for piece in tf.split(pieces, STEPS):
+            for piece in tf.split(pieces, NEST[-1]):
                 halves = zip(self.grus, tf.split(state, ways, axis=1), strict=True)
                 recurrent = tf.concat([gru.project_state(half) for gru, half in halves], axis=1)
                 states.append(state := gru_update(piece, recurrent, state))
             return state, tf.concat(states, axis=0)
 
-        _, states = _scan(
-            lambda state, turns: _scan(steps, state, turns),
-            tf.zeros([1, ways, units]),
-            tf.reshape(projected, [-1, TURNS, STEPS, ways, 3 * units]),
-        )
+        nested = tf.reshape(projected, [-1, *NEST, ways, 3 * units])
+        _, states = run(tf.zeros([1, ways, units]), nested)
         forward, *back = tf.split(tf.reshape(states, [-1, ways * units])[:length], ways, axis=1)
         return tf.concat([forward, *(tf.reverse(row, [0]) for row in back)], axis=1)[None]
 

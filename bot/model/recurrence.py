@@ -3,6 +3,7 @@
 import keras
 from keras import ops
 
+from bot.config import AHEAD
 from bot.model.layers import Tensor, affine
 
 
@@ -37,7 +38,16 @@ class GRU(keras.layers.GRU):
 
         A state of [1, rows, units] instead makes x [1, rows, width] one step of as many beams.
         """
-        return self.advance(x, state) if len(state.shape) == 3 else self(x, initial_state=state)
+        if len(state.shape) == 3:
+            return self.advance(x, state)
+        if not isinstance(x.shape[1], int) or x.shape[1] > AHEAD:
+            return self(x, initial_state=state)
+        pieces = ops.split(
+            self.project(x), x.shape[1], axis=1
+        )  # so few that a loop would cost more
+        state = state[:, None]
+        states = [state := gru_update(piece, self.project_state(state), state) for piece in pieces]
+        return ops.concatenate(states, axis=1)
 
 
 class Recurrence(keras.Layer):

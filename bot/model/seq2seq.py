@@ -61,7 +61,10 @@ class Seq2Seq(keras.Model):
     def step(
         self, embedded: Tensor, state: Tensor, source: list[Tensor]
     ) -> tuple[Prediction, Tensor]:
-        """Advance beams that share a source: [1, beams, embedding] and [1, beams, GRUs * units]."""
+        """Advance beams that share a source: [1, beams, embedding] and [1, beams, GRUs * units].
+
+        With a state of [1, GRUs * units], the rows are pieces in a row instead.
+        """
         states = ops.split(state, state.shape[-1] // self.config.units, axis=-1)
         *prediction, after = self.design.decode(embedded, list(states), source, None, False)
         return Prediction(*prediction), ops.concatenate(after, axis=-1)

@@ -127,7 +127,9 @@ def _workbook(path: Path, is_header: IsHeader) -> Records:
 
     book = CalamineWorkbook.from_path(str(path))
     for name in book.sheet_names:
-        rows = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+        rows = book.get_sheet_by_name(name, load_merged_cells=False).to_python(
+            skip_empty_area=False
+        )
         cells = ((f"{name} row {n}", list(map(_shown, row))) for n, row in enumerate(rows, 1))
         yield from _under_header(cells, is_header)
 

@@ -3,6 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import zip_longest
 
 import numpy as np
+import pytest
 
 from bot import Decoding
 from tokenizer import BOS
@@ -12,12 +13,16 @@ def trace(tokens):
     return [(token.text, token.attention.tobytes()) for token in tokens if token]
 
 
-def test_the_int8_graphs_reproduce_the_golden_cases(bot, cases):
+@pytest.mark.parametrize("beams", [1, 2])  # one beam guesses ahead, and more go step by step
+def test_the_int8_graphs_reproduce_the_golden_cases(bot, cases, beams):
     for case in cases("golden"):
         wanted = case["output_ids"]
-        with bot.writer.engine.read(case["ids"], case["roles"], 1) as advance:
+        with bot.writer.engine.read(case["ids"], case["roles"], beams) as advance:
             steps = zip([BOS, *wanted], wanted, strict=False)
-            got = [advance([before], [0]).probabilities[0, piece] for before, piece in steps]
+            got = [
+                advance([before] * beams, [0] * beams).probabilities[0, piece]
+                for before, piece in steps
+            ]
         np.testing.assert_allclose(got, case["probability"], atol=0.05)
 
 

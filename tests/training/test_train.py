@@ -64,7 +64,8 @@ def wait_for(process, words):
 @pytest.mark.parametrize("preset", PRESETS)
 def test_every_preset_learns_a_toy_task_and_streams_it(data, tmp_path, preset):
     sizes = TINY | ({"encoder_blocks": 2} if preset == "base" else {})
-    train(Options(Data([data]), tmp_path, preset=preset, sizes=sizes, epochs=15, patience=99))
+    epochs = 60 if preset == "plain" else 15  # it has only its state to go by
+    train(Options(Data([data]), tmp_path, preset=preset, sizes=sizes, epochs=epochs, patience=99))
     bot, trained = Bot.load(tmp_path), data.read_text()
     chance = random.Random(1)
     unseen = [r for _ in range(80) if " ".join(r := chance.sample(ANIMALS, 4)) not in trained]
@@ -96,7 +97,8 @@ def test_fine_tuning_makes_a_chat_bot_of_any_checkpoint(root, tmp_path):
             Data([path]),
             tmp_path / "out",
             start=str(root / "tests/cases/format-1"),
-            epochs=40,
+            epochs=300,
+            patience=99,
             learning_rate=0.02,
         )
     )
