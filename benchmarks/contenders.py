@@ -57,8 +57,9 @@ def ctranslate2(name: str) -> Summarizer:
     def summarize(text: str, like: str) -> Iterator[str]:
         source = tokenizer.encode("summarize: " * ("t5" in name) + text).tokens
         length = len(tokenizer.encode(like, add_special_tokens=False).ids)
+        start = ["<s>"] if "bart" in name else None  # which its generation config forces
         steps = translator.generate_tokens(
-            source, min_decoding_length=length, max_decoding_length=length
+            source, start, min_decoding_length=length, max_decoding_length=length
         )
         first = next(steps)
         yield first.token

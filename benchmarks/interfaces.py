@@ -91,7 +91,13 @@ def shown(runs: list[tuple]) -> str:
 
 
 def every_interface(url: str, page: Page) -> None:
-    ways = python, command, lambda *a: over_http(url, *a), lambda *a: in_page(page, *a)
+    # The space keeps the page from finding the text in the server's cache.
+    ways = (
+        python,
+        command,
+        lambda *a: over_http(url, *a),
+        lambda t, task: in_page(page, t + " ", task),
+    )
     table = []
     for task in TASKS:
         for words in 50, 500, 5000, 50_000:

@@ -33,7 +33,7 @@ def test_a_very_short_text_comes_back_as_it_is(bot, text):
 
 def test_bad_input_is_refused_before_any_token(bot, article):
     with pytest.raises(TextError, match="empty"):
-        bot.summarize(" \n")
+        bot.summarize(" \n\u200b")
     with pytest.raises(SettingError, match="short, medium, long"):
         bot.summarize(article, length="huge")
 

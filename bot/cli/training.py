@@ -60,9 +60,7 @@ def size_options(command: Callable) -> Callable:
 @click.option("--minutes", type=POSITIVE, help="Train for at most this long.")
 @click.option("--epochs", type=click.IntRange(1), help="Pass over the data at most this often.")
 @click.option("--learning-rate", type=POSITIVE)
-@click.option(
-    "--batch-pieces", type=click.IntRange(16), default=2048, help="A batch's size on each device."
-)
+@click.option("--batch-pieces", type=click.IntRange(16), help="A batch's size on each device.")
 @click.option(
     "--patience",
     type=click.IntRange(1),

@@ -3,6 +3,8 @@
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+import regex
+
 from bot.config import Skills
 from bot.documents import clean, tables
 from bot.documents.language import language_notice
@@ -18,6 +20,7 @@ if TYPE_CHECKING:
 
 FEW_WORDS = 15
 LONGEST_SENTENCE = 160  # pieces
+VISIBLE = regex.compile(r"[^\s\p{C}\ufffd▁]")  # all else encodes to nothing
 
 
 class Document:
@@ -26,7 +29,7 @@ class Document:
     def __init__(self, text: str, tokenizer: Tokenizer, room: int, skills: Skills) -> None:
         if not isinstance(text, str):
             raise TextError(f"The text must be a str, not {type(text).__name__}. Use read(path).")
-        if not check_size(text).strip():
+        if not VISIBLE.search(check_size(text)):
             raise TextError("The text is empty. Give it something to read.")
         self.text = text
         self.tokenizer, self._room, self._skills = tokenizer, room, skills

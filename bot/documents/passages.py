@@ -1,5 +1,6 @@
 """Find the passages and sentences of a text that bear on a question."""
 
+import logging
 import math
 from collections import Counter
 from collections.abc import Iterable
@@ -12,6 +13,8 @@ from bot.documents.sentences import Sentences
 from bot.documents.terms import terms
 
 PASSAGE = 200  # pieces; most that the model was trained on had 100 to 250
+
+logging.getLogger("bm25s").setLevel(logging.WARNING)  # it sets its own to DEBUG
 
 
 class Index:

@@ -24,7 +24,7 @@ class Options:
     epochs: int | None = None
     minutes: float | None = None
     learning_rate: float | None = None
-    batch_pieces: int = 2048
+    batch_pieces: int | None = None
     patience: int = 4
     seed: int = 0
     resume: bool = False

@@ -51,8 +51,10 @@ def train(options: Options) -> None:
         print(f"Resuming at step {progress.step:,}.", flush=True)
     if trainer.is_chief:
         options.out.mkdir(parents=True, exist_ok=True)
-    pieces = options.batch_pieces * strategy.num_replicas_in_sync
-    batches = Batches(corpus, pieces, options.seed), Batches(validation, 2 * pieces, 0)
+    # Muon's cost for a step grows with the cube of the width, so a wide model takes more at once.
+    wide = start.config.units > 256 and not start.checkpoint
+    pieces = (options.batch_pieces or (6144 if wide else 2048)) * strategy.num_replicas_in_sync
+    batches = Batches(corpus, pieces, options.seed), Batches(validation, pieces, 0)
     drills = None
     if start.config.design == "blocks" and not start.checkpoint:
         drills = Batches(Drills(len(start.tokenizer), min(corpus.tasks)), 1300, 0)

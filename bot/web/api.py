@@ -51,7 +51,7 @@ def routes(service: Service) -> list[Route]:
             return refusal(str(error), STATUS.get(type(error), 400))
         except HTTPException as error:
             return refusal(error.detail, error.status_code)
-        except ClientDisconnect:
+        except (ClientDisconnect, asyncio.CancelledError):  # or it stalled until shutdown
             return Response(status_code=499)
 
     return [
