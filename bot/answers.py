@@ -25,8 +25,14 @@ RANK = 6  # the weight of a passage's BM25 score beside the trust in its reading
 _VERB = (
     r"(?:am|is|are|was|were|do|does|did|has|have|had|can|could|may|must|shall|should|will|would)"
 )
-YES_OR_NO = re.compile(rf"(?i)\W*(?:(?:and|but|so),? )?(?:{_VERB}(?:n?['’]t)?|won['’]t)\b")
-OPEN = re.compile(r"(?i)\b(?:what|which|who|whom|whose|when|where|why|how)\b")
+YES_OR_NO = re.compile(
+    rf"(?i)\W*(?:(?:and|but|so),? )?(?:(?:{_VERB}(?:n?['’]t)?|won['’]t)\b|(?:i|you|we|it) .*\?$)"
+)
+# "Do you know when it opens?" and "It opens when?" are open. "Is it free when it opens?" is not.
+OPEN = re.compile(
+    r"(?i)(?:\b(?:know|say|mention) |^(?:i|you|we|it) .*)"
+    r"\b(?:what|which|who|whom|whose|when|where|why|how)\b"
+)
 VERDICT = re.compile(r"(?P<label>(?:A: |Answer: )?)(?:(?:Yes|No), )?(?=\S)")
 FOR_LIST = re.compile(r"(?i)\W*(?:what|which|list|name)\b")
 REQUEST = re.compile(
@@ -81,10 +87,12 @@ class Reader:
     def find(self) -> Answer | None:
         if "answer" in self.writer.skills.tuned:
             return self._as_tuned()
-        if YES_OR_NO.match(self.question) and not (
-            OPEN.search(self.question) or REQUEST.match(self.question)
-        ):
-            return self._deciding_sentence(self._best_reading())
+        closed = YES_OR_NO.match(self.question) and not REQUEST.match(self.question)
+        if closed and not OPEN.search(self.question):
+            reading = self._best_reading()
+            if self._picks_an_option(reading):
+                return Answer(reading.tokens(self.index.text), reading.evidence)
+            return self._deciding_sentence(reading)
         named = [s for s in self.index.sections if s.is_named_by(self.asked)]
         if lists := [section for section in named if section.is_list]:
             return self._quote_section(lists[0])
@@ -143,6 +151,12 @@ class Reader:
     def _echoes(self, reading: Reading) -> bool:
         said = set(terms(reading.text))
         return bool(said) and said <= set(self.asked)
+
+    def _picks_an_option(self, reading: Reading) -> bool:
+        """Whether the question offers a choice, as in "Is it red or blue?", and this makes it."""
+        options = re.search(r"(\S+),? or (.+)", self.question)
+        named = options and set(terms(reading.text)) & set(terms(options[0]))
+        return bool(named) and not NEGATION.search(reading.evidence.text)
 
     def _deciding_sentence(self, reading: Reading) -> Answer | None:
         """The model says Yes where the text says no, so the text speaks for itself."""

@@ -39,11 +39,22 @@ def test_a_yes_to_another_question_is_not_passed_on(bot, texts):
     assert said == "you can return unused items within 30 days."
 
 
-def test_the_models_own_yes_or_no_is_never_the_answer(bot, texts):
-    assert (
-        bot.answer(texts["faq"], "So I can return sale items?").read()
-        == "Sale items cannot be returned."
-    )
+@pytest.mark.parametrize(
+    ("question", "sentence"),
+    [
+        ("So I can return sale items?", "Sale items cannot be returned."),
+        ("Can I return items which are on sale?", "Sale items cannot be returned."),
+        ("You ship abroad?", "No, we only ship within the United States."),
+    ],
+)
+def test_yes_or_no_in_any_form_gets_the_deciding_sentence(bot, texts, question, sentence):
+    assert bot.answer(texts["faq"], question).read() == sentence
+
+
+def test_a_choice_is_made_unless_the_text_denies_it(bot, texts):
+    text = "The survey used two boats. The larger boat is blue, and it was built in Oslo in 1998."
+    assert bot.answer(text, "Is the larger boat red or blue?").read() == "blue"
+    assert "shall not" in bot.answer(texts["lease"], "Can I keep pets or sublet?").read()
 
 
 def test_temperature_never_changes_an_answer(bot, article):

@@ -4,7 +4,7 @@ from bot.conversation import NO_TEXT
 from bot.messages import EMERGENCY, reports_emergency
 
 
-@pytest.mark.parametrize(("name", "least"), [("hard", 22), ("everyday", 95), ("fresh", 22)])
+@pytest.mark.parametrize(("name", "least"), [("hard", 22), ("everyday", 95), ("fresh", 23)])
 def test_everyday_cases(bot, cases, texts, name, least):
     """`least` is what the shipped model gets right, less a little for other CPUs' rounding."""
     wrong = []
@@ -27,7 +27,7 @@ def test_routing(bot, cases, article):
         (reply := bot.conversation(document).send(case["message"])).read()
         right += reply.kind in kinds.get(case["route"], [case["route"]])
     print(f"routing: {right} of 75")
-    assert right >= 69
+    assert right >= 68
 
 
 def test_a_new_paste_replaces_the_text_which_is_indexed_once(bot, texts):

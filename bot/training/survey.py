@@ -65,6 +65,9 @@ class Survey:
         rows = self.sample[:: len(self.sample) // 2000 + 1]
         targets = [tokenizer.ids(row.targets[0]) for row in rows]
         sizes = [count_words(row.context, 99) for row in rows if row.task == "summary"]
+        longest_chat = max(
+            (count_words(r.message, 999) for r in rows if r.task == "chat"), default=0
+        )
         start = before or Skills(tasks=())
         # Rows for every task are the shipped model's kind of data, and make another general reader.
         general = tasks == set(TASKS)
@@ -72,7 +75,9 @@ class Survey:
             tasks=tuple(task for task in TASKS if task in {*tasks, *start.tasks}),
             language=_language([row.context or row.message for row in rows]),
             tuned=tuple(task for task in TASKS if task in {*tasks, *start.tuned}),
-            shortest_text=min(start.shortest_text, int(np.percentile(sizes or [99], 1))),
+            shortest_text=max(
+                min(start.shortest_text, int(np.percentile(sizes or [99], 1))), longest_chat + 1
+            ),
             longest_reply=max(
                 min(2 * max(map(len, targets)) + 8, LONGEST_TARGET),
                 before.longest_reply if before else 0,

@@ -88,8 +88,8 @@ def test_every_kept_character_points_at_itself(text, cleaner):
         assert at == -1 or text[at].lower().replace("\xa0", " ") == character.lower()
 
 
-@given(MESSY.filter(str.strip), st.integers(1, 4))
+@given(MESSY, st.integers(1, 4))
 def test_a_window_never_overflows(bot, tokenizer, text, count):
-    sentences = bot.document(text * 30).prose
+    sentences = bot.document("Word " + text * 30).prose
     for window in sections(sentences, count, 200) if sentences else []:
         assert len(tokenizer.ids(sentences.join(window).text)) <= 200

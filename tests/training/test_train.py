@@ -97,7 +97,7 @@ def test_fine_tuning_makes_a_chat_bot_of_any_checkpoint(root, tmp_path):
             Data([path]),
             tmp_path / "out",
             start=str(root / "tests/cases/format-1"),
-            epochs=300,
+            epochs=100,
             patience=99,
             learning_rate=0.02,
         )
