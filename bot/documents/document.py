@@ -47,11 +47,10 @@ class Document:
     @cached_property
     def is_table(self) -> bool:
         """Whether there are tables, and hardly a word outside them."""
-        return (
-            self._prose is None
-            and tables.without_tables(lines := plain_lines(Excerpt.of(self.text))).text
-            != lines.text
-        )
+        if self._prose:
+            return False
+        lines = plain_lines(Excerpt.of(self.text))
+        return tables.without_tables(lines).text != lines.text
 
     @cached_property
     def _prose(self) -> Excerpt | None:
@@ -62,7 +61,7 @@ class Document:
     @cached_property
     def prose(self) -> Sentences:
         """What a summary is made from."""
-        return self._split(self._prose or clean.for_questions(Excerpt.of(self.text))) or self.raw
+        return (self._split(self._prose) or self.raw) if self._prose else self._in_full
 
     @cached_property
     def index(self) -> "Index":
@@ -70,8 +69,12 @@ class Document:
         from bot.documents.passages import Index  # summaries need no BM25
 
         tuned = "answer" in self._skills.tuned
-        cleaned = None if tuned else self._split(clean.for_questions(Excerpt.of(self.text)))
-        return Index(self.text, cleaned or self.raw, self._room * 3 // 4)
+        return Index(self.text, self.raw if tuned else self._in_full, self._room * 3 // 4)
+
+    @cached_property
+    def _in_full(self) -> Sentences:
+        """Cleaned, with its tables, code and quoted replies kept."""
+        return self._split(clean.for_questions(Excerpt.of(self.text))) or self.raw
 
     def _split(self, text: Excerpt) -> Sentences:
         return Sentences(text, self.tokenizer, min(LONGEST_SENTENCE, self._room // 2))

@@ -67,7 +67,8 @@ def _text(data: bytes) -> str:
 
 
 def _plain(data: bytes) -> str:
-    encoding_of(data[:100_000])  # a large file of an unknown kind is named as that
+    if len(data) > (opening := 100_000):
+        encoding_of(data[:opening])  # a large file of an unknown kind is named as that
     check_length(len(data) // 4)  # no character takes more bytes
     return _text(data)
 
