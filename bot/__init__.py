@@ -1,7 +1,7 @@
 """Chat with a text on your own CPU, and see which words each reply came from."""
 
 from bot.bot import Bot
-from bot.conversation import Conversation
+from bot.conversation.conversation import Conversation
 from bot.documents.document import Document
 from bot.documents.files import read
 from bot.errors import CheckpointError, FileError, GistbotError, SettingError, TextError

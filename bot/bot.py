@@ -1,17 +1,17 @@
 """The bot: a loaded checkpoint, and the things to ask of it."""
 
 import os
-from functools import cached_property
-from pathlib import Path
 
-from bot.checkpoint import Checkpoint
-from bot.conversation import Conversation
+from bot.checkpoint.folder import Checkpoint
+from bot.conversation.conversation import Conversation
+from bot.conversation.routing import Router
 from bot.documents.document import Document
 from bot.errors import SettingError
 from bot.generation.decoding import Decoding
 from bot.generation.writer import Writer
 from bot.reply import Reply
-from bot.tasks import Request, checked_message
+from bot.summarizing.brief import Brief
+from bot.tasks import Tasks, checked_message
 
 
 class Bot:
@@ -20,6 +20,8 @@ class Bot:
     def __init__(self, checkpoint: Checkpoint, threads: int | None = None) -> None:
         self.config, self.skills = checkpoint.config, checkpoint.skills
         self.writer = Writer(checkpoint, threads)
+        self.tasks = Tasks(self.writer)
+        self.router = Router(self.tasks)
 
     @classmethod
     def load(cls, model: str | os.PathLike[str] = "default", threads: int | None = None) -> "Bot":
@@ -39,30 +41,23 @@ class Bot:
         decoding: Decoding | None = None,
     ) -> Reply:
         """`length` is short, medium or long. `style` is prose, points or headline."""
-        request = Request(self.writer, length, style, decoding)
-        return request.reply(request.summary(self.document(text)))
+        request, brief = self.tasks.request(decoding), Brief(length, style)
+        return request.reply(self.tasks.summary(request, self.document(text), brief))
 
     def answer(
         self, text: str | Document, question: str, decoding: Decoding | None = None
     ) -> Reply:
         """The words of the text that answer the question, or "The text doesn't say." """
-        request = Request(self.writer, decoding=decoding)
-        return request.reply(request.answer(self.document(text), checked_message(question)))
+        request, document = self.tasks.request(decoding), self.document(text)
+        return request.reply(self.tasks.answer(request, document, checked_message(question)))
 
     def suggest(self, text: str | Document, count: int = 3) -> list[str]:
         """Up to `count` questions that the bot can answer from the text."""
-        return Request(self.writer).suggest(self.document(text), count)
+        return self.tasks.suggest(self.tasks.request(), self.document(text), count)
 
     def conversation(self, text: str | Document | None = None) -> Conversation:
-        return Conversation(self, text)
+        return Conversation(self.tasks, self.router, text)
 
     def document(self, text: str | Document) -> Document:
         """Pass this in place of the text, and it is cleaned and indexed only once."""
-        if isinstance(text, Document) and text.tokenizer is self.writer.tokenizer:
-            return text
-        text = text.text if isinstance(text, Document) else text
-        return Document(text, self.writer.tokenizer, self.writer.room, self.skills)
-
-    @cached_property
-    def help(self) -> Document:
-        return self.document(Path(__file__).with_name("help.txt").read_text("utf-8"))
+        return self.tasks.document(text)

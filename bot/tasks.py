@@ -1,23 +1,27 @@
-"""One request: its checked settings, its running account, and the tasks that it can run."""
+"""What a loaded model can be asked. Which rules serve each task is decided here, once."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Callable
 from itertools import islice
-from typing import Self
 
-from bot import chat, summaries
+from bot.answering import answers
+from bot.answering.suggestions import suggestions
 from bot.documents.document import Document
 from bot.documents.limits import check_size
 from bot.errors import SettingError, TextError
 from bot.generation.decoding import Decoding
+from bot.generation.quoting import say
+from bot.generation.request import Request
 from bot.generation.writer import Writer
-from bot.messages import Turn
-from bot.quoting import say
-from bot.reply import Kind, Reply, Status, Tokens
-from bot.summaries import LENGTHS
+from bot.reply import Kind, Tokens
+from bot.summarizing import points, prose
+from bot.summarizing.brief import STYLES, Brief
 
-STYLES = {"prose": "summary", "points": "highlights", "headline": "headline"}  # and their tasks
-KINDS: dict[str, Kind] = {"prose": "summary", "points": "points", "headline": "headline"}
+Summarizer = Callable[[Request, Document, Brief], Tokens]
+SUMMARIZERS: dict[str, Summarizer] = {
+    "prose": prose.summarize,
+    "points": points.key_points,
+    "headline": prose.headline,
+}
 
 
 def checked_message(message: str) -> str:
@@ -26,79 +30,55 @@ def checked_message(message: str) -> str:
     return message.strip().encode(errors="replace").decode()
 
 
-class Request:
-    """The modules for questions are imported on first use: a summary needs no BM25."""
+class Tasks:
+    """The shipped model gets rules around it. A task that a user trained is served as trained."""
 
-    def __init__(
-        self,
-        writer: Writer,
-        length: str = "medium",
-        style: str = "prose",
-        decoding: Decoding | None = None,
-    ) -> None:
-        for name, value, choices in ("length", length, LENGTHS), ("style", style, STYLES):
-            if value not in list(choices):
-                raise SettingError(f"{name} must be one of {', '.join(choices)}, not {value!r}.")
-        self.writer, self.length, self.style = writer, length, style
-        self.decoding, self.status = decoding or Decoding(), Status("notice")
+    def __init__(self, writer: Writer) -> None:
+        self.writer, tuned = writer, writer.skills.tuned
+        self._summarizers = {
+            style: prose.as_tuned if STYLES[style].task in tuned else summarizer
+            for style, summarizer in SUMMARIZERS.items()
+        }
 
-    def reply(self, tokens: Tokens) -> Reply:
-        return Reply(tokens, self.status, self.decoding.max_tokens)
+    def request(self, decoding: Decoding | None = None) -> Request:
+        return Request(self.writer, decoding or Decoding())
 
-    def asking_for(self, task: str, message: str) -> Self:
-        """Follow a message such as "key points" or "make it shorter"."""
-        self.style = next(style for style in STYLES if STYLES[style] == task)
-        named = re.search(r"\b(?:short|long)(?=er\b|\b)", message.lower())
-        self.length = named[0] if named else self.length
-        return self
+    def document(self, text: str | Document) -> Document:
+        writer = self.writer
+        if isinstance(text, Document) and text.tokenizer is writer.tokenizer:
+            return text
+        text = text.text if isinstance(text, Document) else text
+        return Document(text, writer.tokenizer, writer.room, writer.skills)
 
-    def notice(self, wording: str) -> Tokens:
-        self.status.kind = "notice"
-        return say(wording)
-
-    def summary(self, document: Document) -> Tokens:
-        task = self._needs(STYLES[self.style], KINDS[self.style])
+    def summary(self, request: Request, document: Document, brief: Brief) -> Tokens:
+        self.begin(request, *STYLES[brief.style])
         if document.notice:
-            return self.notice(document.notice)
-        job = self.writer, document, LENGTHS[self.length], self.decoding, self.status
-        if task in self.writer.skills.tuned:
-            return summaries.as_tuned(task, *job)
-        if task == "highlights":
-            from bot.points import key_points
+            return request.notice(document.notice)
+        return self._summarizers[brief.style](request, document, brief)
 
-            return key_points(*job)
-        return summaries.summarize(*job) if task == "summary" else summaries.headline(*job)
-
-    def answer(self, document: Document, question: str, topic: str = "") -> Tokens:
-        from bot.answers import answer
-
-        self._needs("answer", "answer")
+    def answer(
+        self, request: Request, document: Document, question: str, topic: str = ""
+    ) -> Tokens:
+        self.begin(request, "answer", "answer")
         if len(self.writer.tokenizer.ids(question)) > self.writer.room // 4:
             raise TextError("That question is too long for this model. Ask it in one sentence.")
         if document.notice:
-            return self.notice(document.notice)
-        return answer(self.writer, document, question, self.decoding, self.status, topic)
+            return request.notice(document.notice)
+        return answers.answer(request, document, question, topic)
 
-    def talk(self, message: str, history: Sequence[Turn]) -> Tokens:
-        self._needs("chat", "chat")
-        return chat.talk(self.writer, message, history, self.decoding, self.status)
-
-    def suggest(self, document: Document, count: int) -> list[str]:
-        from bot.suggestions import suggestions
-
+    def suggest(self, request: Request, document: Document, count: int) -> list[str]:
         if document.notice or not {"ask", "answer"} <= set(self.writer.skills.tasks):
             return []
-        return list(islice(suggestions(self.writer, document.index, self.status), count))
+        return list(islice(suggestions(request, document), count))
 
-    def questions(self, document: Document) -> Tokens:
-        found = self.suggest(document, 3)
-        self.status.kind = "questions" if found else "notice"
+    def questions(self, request: Request, document: Document) -> Tokens:
+        found = self.suggest(request, document, 3)
+        request.status.kind = "questions" if found else "notice"
         yield from say("\n".join(found) or "I have no good question about this text.")
 
-    def _needs(self, task: str, kind: Kind) -> str:
+    def begin(self, request: Request, task: str, kind: Kind) -> None:
         if task not in (known := self.writer.skills.tasks):
             raise SettingError(
                 f"This model was not trained for the {task} task, only for: {', '.join(known)}."
             )
-        self.status.kind = kind
-        return task
+        request.status.kind = kind

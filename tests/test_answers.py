@@ -1,7 +1,7 @@
 import pytest
 
 from bot import Decoding
-from bot.answers import NO_ANSWER
+from bot.answering.answers import NO_ANSWER
 
 
 def test_an_answer_is_a_span_with_its_evidence(bot, article):

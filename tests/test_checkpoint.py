@@ -4,8 +4,9 @@ import shutil
 import huggingface_hub
 import pytest
 
-from bot import Bot, CheckpointError, SettingError, checkpoint
-from bot.checkpoint import DEFAULT, Checkpoint
+from bot import Bot, CheckpointError, SettingError
+from bot.checkpoint import folder as checkpoint
+from bot.checkpoint.folder import DEFAULT, Checkpoint
 
 
 @pytest.fixture

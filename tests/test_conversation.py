@@ -1,7 +1,8 @@
 import pytest
 
-from bot.conversation import NO_TEXT
-from bot.messages import EMERGENCY, reports_emergency
+from bot.answering.index import index_of
+from bot.conversation.messages import EMERGENCY, reports_emergency
+from bot.conversation.routing import NO_TEXT
 
 
 @pytest.mark.parametrize(("name", "least"), [("hard", 22), ("everyday", 95), ("fresh", 23)])
@@ -35,9 +36,9 @@ def test_a_new_paste_replaces_the_text_which_is_indexed_once(bot, texts):
     assert conversation.send("What is the capital of Peru?").read() == NO_TEXT
     assert "Marlow" in conversation.send(texts["bridge"]).read()
     assert conversation.send("Who is the mayor?").read() == "Helen Okafor"
-    index = conversation.document.index
+    index = index_of(conversation.document)
     assert "2021" in conversation.send("When was she elected?").read()
-    assert conversation.document.index is index
+    assert index_of(conversation.document) is index
     conversation.send(texts["reef"]).close()
     assert conversation.text == texts["reef"]
 

@@ -14,7 +14,20 @@ import pytest
 
 ROOT = Path(__file__).parent.parent
 SOURCES = [*ROOT.glob("bot/**/*.py"), *ROOT.glob("tokenizer/*.py")]
-BASICS = {"checkpoint", "config", "errors", "excerpt", "quiet", "reply"}
+LAYERS = [
+    ["tokenizer"],
+    ["errors", "quiet", "reply"],
+    ["checkpoint"],
+    ["documents", "model"],
+    ["generation"],
+    ["answering", "summarizing"],
+    ["tasks"],
+    ["conversation"],
+    ["bot"],
+    ["web", "training"],
+    ["cli"],
+]
+RANK = {name: i for i, layer in enumerate(LAYERS) for name in layer}
 EXAMPLES = [
     pytest.param(code, id=f"{page.stem}-{number}")
     for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -24,17 +37,11 @@ EXAMPLES = [
 
 
 def part(module):
-    """`bot.web.api` is in "web", `bot.config` in "basics" and `bot.answers` in "core"."""
+    """`bot.web.api` is in "web", and `bot.Bot` in "bot"."""
     top, below, *_ = [*module.split("."), ""]
     if top != "bot":
         return top
-    return (
-        below
-        if below and (ROOT / "bot" / below).is_dir()
-        else "basics"
-        if below in BASICS
-        else "core"
-    )
+    return below if below in RANK else "bot"
 
 
 def imports(path):
@@ -46,15 +53,6 @@ def imports(path):
 
 
 def test_imports_point_one_way():
-    layers = [
-        ["tokenizer"],
-        ["basics"],
-        ["documents", "generation", "model"],
-        ["core"],
-        ["web", "training"],
-        ["cli"],
-    ]
-    rank = {name: i for i, layer in enumerate(layers) for name in layer}
     heavy = {
         "tensorflow": {"model", "training"},
         "keras": {"model", "training"},
@@ -64,7 +62,7 @@ def test_imports_point_one_way():
     for path in SOURCES:
         own = part(".".join(path.relative_to(ROOT).with_suffix("").parts))
         for other in set(imports(path)) - {own}:
-            assert rank.get(other, -1) < rank[own], f"{path} imports {other}"
+            assert RANK.get(other, -1) < RANK[own], f"{path} imports {other}"
             assert own in heavy.get(other, {own}), f"{path} imports {other}"
 
 
@@ -85,8 +83,8 @@ def test_the_wheel_runs_outside_the_checkout(tmp_path, article):
     )
     zipfile.ZipFile(next(tmp_path.glob("*.whl"))).extractall(tmp_path)
     script = """
-import sys, bot.checkpoint, bot.web
-assert bot.checkpoint.DEFAULT.is_relative_to(sys.argv[1])
+import sys, bot.checkpoint.folder, bot.web
+assert bot.checkpoint.folder.DEFAULT.is_relative_to(sys.argv[1])
 print(bot.Bot.load().conversation().send(sys.stdin.read()).read(), bot.web.create_app())
 """
     done = subprocess.run(

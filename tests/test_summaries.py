@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from bot import GistbotError, SettingError, TextError
 from bot.documents.sentences import split
-from bot.points import shortens
+from bot.summarizing.points import shortens
 
 
 def test_a_news_summary_streams_with_its_attention(bot, article):

@@ -15,7 +15,7 @@ from typing import Any
 from tqdm import tqdm
 
 from bot import Decoding, FileError, GistbotError
-from bot.checkpoint import Checkpoint
+from bot.checkpoint.folder import Checkpoint
 from bot.cli.common import load, read_input
 from bot.documents.encoding import open_text
 

@@ -9,8 +9,7 @@ import click
 
 from bot import Decoding, GistbotError, Reply
 from bot.cli.common import Command, decoding_options, load, model_option, read_input
-from bot.summaries import LENGTHS
-from bot.tasks import STYLES
+from bot.summarizing.brief import LENGTHS, STYLES
 
 CONTROL = re.compile(r"[\0-\x08\x0b-\x1f\x7f-\x9f]")  # a text must not steer the terminal
 

@@ -11,8 +11,8 @@ from typing import Any
 import click
 
 from bot import Decoding, SettingError
+from bot.checkpoint.config import TASKS
 from bot.cli.common import Command, decoding_options, load, model_option
-from bot.config import TASKS
 from bot.model.presets import PRESETS
 from bot.quiet import quiet
 

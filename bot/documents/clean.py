@@ -10,8 +10,8 @@ from itertools import pairwise
 import numpy as np
 
 from bot.documents import mail, tables
+from bot.documents.excerpt import Excerpt, Part
 from bot.documents.markup import CODE, SPEAKER, drop, plain_lines, without_markup
-from bot.excerpt import Excerpt, Part
 
 BULLET = re.compile(
     r"(?m)^[ \t]*+(?:[-*+•◦▪‣·–\uf0b7]|\(?\d{1,2}[.)]|\(?[a-z]\))[ \t]+(?:\[[ xX]\] )?"

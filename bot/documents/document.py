@@ -1,23 +1,22 @@
 """A user's text, with what has been worked out about it, so that nothing is worked out twice."""
 
+from collections.abc import Callable
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import Any, TypeVar
 
 import regex
 
-from bot.config import Skills
+from bot.checkpoint.config import Skills
 from bot.documents import clean, tables
+from bot.documents.excerpt import Excerpt, count_words
 from bot.documents.language import language_notice
 from bot.documents.limits import check_size
 from bot.documents.markup import plain_lines
 from bot.documents.sentences import Sentences
 from bot.errors import TextError
-from bot.excerpt import Excerpt, count_words
 from tokenizer import Tokenizer
 
-if TYPE_CHECKING:
-    from bot.documents.passages import Index
-
+T = TypeVar("T")
 FEW_WORDS = 15
 LONGEST_SENTENCE = 160  # pieces
 VISIBLE = regex.compile(r"[^\s\p{C}\ufffd▁]")  # all else encodes to nothing
@@ -32,7 +31,8 @@ class Document:
         if not VISIBLE.search(check_size(text)):
             raise TextError("The text is empty. Give it something to read.")
         self.text = text
-        self.tokenizer, self._room, self._skills = tokenizer, room, skills
+        self.tokenizer, self.room, self._skills = tokenizer, room, skills
+        self._kept: dict[Callable, Any] = {}
 
     @cached_property
     def notice(self) -> str | None:
@@ -63,13 +63,16 @@ class Document:
         """What a summary is made from."""
         return (self._split(self._prose) or self.raw) if self._prose else self._in_full
 
-    @cached_property
-    def index(self) -> "Index":
-        """What questions are put to."""
-        from bot.documents.passages import Index  # summaries need no BM25
+    def keep(self, work: "Callable[[Document], T]") -> T:
+        """The result of `work(self)`, which is done only once."""
+        if work not in self._kept:
+            self._kept[work] = work(self)
+        return self._kept[work]
 
-        tuned = "answer" in self._skills.tuned
-        return Index(self.text, self.raw if tuned else self._in_full, self._room * 3 // 4)
+    @property
+    def searchable(self) -> Sentences:
+        """What questions are put to."""
+        return self.raw if "answer" in self._skills.tuned else self._in_full
 
     @cached_property
     def _in_full(self) -> Sentences:
@@ -77,4 +80,4 @@ class Document:
         return self._split(clean.for_questions(Excerpt.of(self.text))) or self.raw
 
     def _split(self, text: Excerpt) -> Sentences:
-        return Sentences(text, self.tokenizer, min(LONGEST_SENTENCE, self._room // 2))
+        return Sentences(text, self.tokenizer, min(LONGEST_SENTENCE, self.room // 2))

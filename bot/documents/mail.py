@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable
 
+from bot.documents.excerpt import Excerpt, Part
 from bot.documents.markup import drop
-from bot.excerpt import Excerpt, Part
 
 _FIELD = r"From|To|Cc|Bcc|Subject|Date|Sent|Reply-To|Importance|Attachments[^:\n]*"
 HEADERS = re.compile(rf"(?mi)(?:^-+ ?\w+ message ?-+\n+)?(?:^(?:{_FIELD}):[ \t].*\n){{2,}}")

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
-from bot.excerpt import Excerpt, Part
+from bot.documents.excerpt import Excerpt, Part
 
 LINE_END = re.compile(r"\r\n?|[\v\x85\u2028\u2029]")
 INVISIBLE = re.compile(

@@ -6,7 +6,7 @@ import numpy as np
 import sentencex
 
 from bot.documents.clean import LINE
-from bot.excerpt import Excerpt, Part, Span
+from bot.documents.excerpt import Excerpt, Part, Span
 from tokenizer import Tokenizer
 
 LONGEST_LINE = 5000  # characters split at once

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 
-from bot.excerpt import Excerpt, Part, Span
+from bot.documents.excerpt import Excerpt, Part, Span
 
 
 def _csv(mark: str) -> re.Pattern:

@@ -5,7 +5,7 @@ import re
 
 import Stemmer
 
-from bot.excerpt import WORD
+from bot.documents.excerpt import WORD
 
 NEGATION = re.compile(r"(?i)\b(?:no|not|never|nor|cannot|without)\b|n['’]t\b")
 # Words that frame a question, beyond those that any list of stop words has.

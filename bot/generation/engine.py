@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from ai_edge_litert.interpreter import Interpreter
 
-from bot.checkpoint import Checkpoint
-from bot.config import AHEAD
+from bot.checkpoint.config import AHEAD
+from bot.checkpoint.folder import Checkpoint
 from tokenizer import PAD
 
 MOST_IDLE = (os.cpu_count() or 1) + 2  # each holds its own packed copy of the weights

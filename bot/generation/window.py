@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from bot.excerpt import WORD, Excerpt
+from bot.documents.excerpt import WORD, Excerpt
 from bot.generation.prompt import OVERHEAD, assemble
 from bot.generation.search import Step
 from bot.reply import Token, Tokens

@@ -3,7 +3,7 @@
 import keras
 from keras import ops
 
-from bot.config import ModelConfig
+from bot.checkpoint.config import ModelConfig
 from bot.model.attention import Bahdanau, MultiHead
 from bot.model.layers import Dense, Norm, Tensor, affine
 from bot.model.recurrence import GRU, Recurrence

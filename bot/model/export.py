@@ -11,7 +11,7 @@ import numpy as np
 import tensorflow as tf
 from tensorflow.compiler.tf2xla.python.xla import dynamic_update_slice
 
-from bot.config import AHEAD, ModelConfig
+from bot.checkpoint.config import AHEAD, ModelConfig
 from bot.model.layers import Tensor
 from bot.model.recurrence import Recurrence, gru_update
 from bot.model.seq2seq import Seq2Seq

@@ -1,6 +1,6 @@
 """The models that `gistbot train --preset` starts from. Every size can be set otherwise."""
 
-from bot.config import Design, ModelConfig
+from bot.checkpoint.config import Design, ModelConfig
 
 
 def _textbook(design: Design) -> ModelConfig:

@@ -3,7 +3,7 @@
 import keras
 from keras import ops
 
-from bot.config import AHEAD
+from bot.checkpoint.config import AHEAD
 from bot.model.layers import Tensor, affine
 
 

@@ -6,7 +6,7 @@ import keras
 import numpy as np
 from keras import ops
 
-from bot.config import ModelConfig
+from bot.checkpoint.config import ModelConfig
 from bot.errors import CheckpointError
 from bot.model.blocks import Blocks
 from bot.model.layers import Tensor

@@ -7,8 +7,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from bot.chat import TUNED_HISTORY
-from bot.config import TASKS
+from bot.checkpoint.config import TASKS
+from bot.conversation.talk import TUNED_HISTORY
 from bot.generation.prompt import OVERHEAD, assemble
 from bot.training.rows import Row, Troubles
 from tokenizer import CONTROLS, EOS, Tokenizer

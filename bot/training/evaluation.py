@@ -9,21 +9,15 @@ import numpy as np
 from tqdm import tqdm
 
 from bot import Bot, Decoding, TextError
-from bot.answers import NO_ANSWER
+from bot.answering.answers import NO_ANSWER
+from bot.conversation.messages import Turn
 from bot.documents.sentences import split
-from bot.messages import Turn
-from bot.tasks import STYLES
+from bot.summarizing.brief import STYLE_OF, STYLES
 from bot.training.metrics import NAMES, scores
 from bot.training.rows import Row
 
 SAMPLES = 3
-ROUTED = {
-    "summary": "summary",
-    "points": "highlights",
-    "headline": "headline",
-    "answer": "answer",
-    "questions": "ask",
-}
+ROUTED = {kind: task for task, kind in STYLES.values()} | {"answer": "answer", "questions": "ask"}
 
 
 @dataclass
@@ -80,8 +74,7 @@ def respond(bot: Bot, row: Row, decoding: Decoding | None) -> str:
         conversation.history = [Turn(line) for line in row.context.split("\n")]
         reply = conversation.send(row.message, decoding=decoding)
         return f"<{ROUTED.get(reply.kind)}>" if routed else reply.read()
-    style = next(style for style, task in STYLES.items() if task == row.task)
-    return bot.summarize(row.context, style=style, decoding=decoding).read()
+    return bot.summarize(row.context, style=STYLE_OF[row.task], decoding=decoding).read()
 
 
 def table(tallies: dict[str, Tally]) -> str:

@@ -8,7 +8,7 @@ import keras
 import numpy as np
 import safetensors.numpy
 
-from bot.checkpoint import write_atomically
+from bot.checkpoint.folder import write_atomically
 from bot.errors import CheckpointError
 from bot.training.options import RESUME_FILE
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
-from bot.checkpoint import Checkpoint
+from bot.checkpoint.folder import Checkpoint
 from bot.training.progress import Progress
 from bot.training.start import Start
 

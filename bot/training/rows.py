@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from bot.config import TASKS
+from bot.checkpoint.config import TASKS
 from bot.errors import FileError
 from bot.training.records import Record, column_name, records
 

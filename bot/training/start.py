@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from bot.checkpoint import Checkpoint
-from bot.config import ModelConfig
+from bot.checkpoint.config import ModelConfig
+from bot.checkpoint.folder import Checkpoint
 from bot.errors import SettingError
 from bot.model.presets import PRESETS
 from bot.training.options import Options

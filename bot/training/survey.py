@@ -8,10 +8,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from bot.config import TASKS, Skills
+from bot.checkpoint.config import TASKS, Skills
+from bot.documents.excerpt import count_words
 from bot.documents.language import language_notice, languages
 from bot.errors import FileError
-from bot.excerpt import count_words
 from bot.training.corpus import LONGEST_TARGET
 from bot.training.rows import Data, Row, Troubles
 from tokenizer import Tokenizer

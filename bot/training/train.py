@@ -6,7 +6,8 @@ import shlex
 import keras
 import tensorflow as tf
 
-from bot import Bot, SettingError, checkpoint
+from bot import Bot, SettingError
+from bot.checkpoint.folder import Checkpoint, save
 from bot.model.export import export
 from bot.quiet import quiet
 from bot.training import loop, report
@@ -76,7 +77,7 @@ def train(options: Options) -> None:
         corpus.tasks, start.tokenizer, start.checkpoint.skills if start.checkpoint else None
     )
     graphs = export(start.config, progress.best)
-    checkpoint.save(options.out, start.config, skills, start.tokenizer, progress.best, graphs)
+    save(options.out, start.config, skills, start.tokenizer, progress.best, graphs)
     _report(options, start, progress, len(corpus), held[:20] if ending == "interrupted" else held)
     if ending == "interrupted":
         print("To go on, repeat the command with --resume.")
@@ -88,7 +89,7 @@ def train(options: Options) -> None:
 def _report(
     options: Options, start: Start, progress: Progress, trained: int, rows: list[Row]
 ) -> None:
-    saved = checkpoint.Checkpoint.open(options.out)
+    saved = Checkpoint.open(options.out)
     bot = Bot(saved)
     with quiet():
         bot.writer.engine.warm_up()

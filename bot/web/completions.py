@@ -9,8 +9,8 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, Field
 
 from bot import Conversation, Decoding, FileError, Reply, TextError, Token
+from bot.conversation.messages import is_text
 from bot.documents.files import read_bytes
-from bot.messages import is_text
 
 
 class File(BaseModel):
@@ -97,7 +97,7 @@ def _said(message: Message, conversation: Conversation) -> str:
     """Load the text that a message brings in parts or as a system message. Returns the rest."""
     texts: list[str] = []
     rest: list[str] = []
-    shortest = conversation.bot.skills.shortest_text
+    shortest = conversation.skills.shortest_text
     for part in message.parts:
         if part.file:
             texts.append(part.file.text())

@@ -11,10 +11,10 @@ import numpy as np
 from pydantic import BaseModel, Field
 
 from bot import Conversation, Decoding, Reply
-from bot.conversation import REMEMBERED
+from bot.conversation.conversation import REMEMBERED
+from bot.conversation.messages import Turn
+from bot.documents.excerpt import WORD
 from bot.documents.files import read_bytes
-from bot.excerpt import WORD
-from bot.messages import Turn
 from bot.web.service import Service
 
 Event = dict[str, Any]

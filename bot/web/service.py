@@ -49,7 +49,7 @@ class Service:
                 self._documents[key] = document = self._documents.get(key, document)
             return document
 
-        return Conversation(self.bots[name], prepare=prepare)
+        return Conversation(self.bots[name].tasks, self.bots[name].router, prepare=prepare)
 
     def key(self, model: str, document: Document) -> str:
         """Salted, so that only the visitor who was given a key can name a text by it."""

@@ -68,8 +68,8 @@ async def _growing(
     service: Service, text: str, ask: Callable[[Bot, Document], Reply]
 ) -> AsyncIterator[str]:
     def work() -> Generator[str, None, None]:
-        conversation = service.conversation()
-        with ask(conversation.bot, conversation.load(text)) as reply:
+        bot, document = service.bots[service.name(None)], service.conversation().load(text)
+        with ask(bot, document) as reply:
             yield from (reply.text for _ in reply)
 
     try:

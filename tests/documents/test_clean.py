@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.documents import clean
-from bot.documents.windows import sections
-from bot.excerpt import Excerpt
+from bot.documents.excerpt import Excerpt
+from bot.summarizing.plan import sections
 
 MARKUP = [
     "\n",

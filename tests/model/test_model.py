@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from bot import CheckpointError
-from bot.checkpoint import Checkpoint
+from bot.checkpoint.folder import Checkpoint
 from bot.generation.prompt import assemble
 from bot.model.loss import summed_loss
 from bot.model.presets import PRESETS

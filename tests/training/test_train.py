@@ -12,7 +12,7 @@ import pytest
 import tensorflow as tf
 
 from bot import Bot
-from bot.checkpoint import Checkpoint
+from bot.checkpoint.folder import Checkpoint
 from bot.model.presets import PRESETS
 from bot.training import loop
 from bot.training.batches import Batches

@@ -1,21 +1,19 @@
 """A chat about one text at a time: decide what each message asks for, and keep the history."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import closing
-from typing import TYPE_CHECKING
+from dataclasses import replace
 
-from bot import routing
+from bot.conversation.messages import Turn, resolve
+from bot.conversation.routing import Router
+from bot.conversation.talk import talk
 from bot.documents.document import Document
 from bot.generation.decoding import Decoding
-from bot.messages import EMERGENCY, Turn, reports_emergency, resolve
+from bot.generation.request import Request
 from bot.reply import Reply, Tokens
-from bot.tasks import Request, checked_message
+from bot.summarizing.brief import Brief
+from bot.tasks import Tasks, checked_message
 
-if TYPE_CHECKING:
-    from bot.bot import Bot
-
-NO_TEXT = "I only know what a text tells me. Paste one or give me a file, and ask again."
-READY = "I have read the text. Ask me about it."
 REMEMBERED = 40  # turns that a reply can draw on
 
 
@@ -24,12 +22,14 @@ class Conversation:
 
     def __init__(
         self,
-        bot: "Bot",
+        tasks: Tasks,
+        router: Router,
         text: str | Document | None = None,
         prepare: Callable[[str | Document], Document] | None = None,
     ) -> None:
         """`prepare` stands in for `bot.document`, for a caller that keeps documents."""
-        self.bot, self._prepare = bot, prepare or bot.document
+        self._tasks, self._router, self._prepare = tasks, router, prepare or tasks.document
+        self.skills = tasks.writer.skills
         self.document: Document | None = None
         self.history: list[Turn] = []
         if text is not None:
@@ -54,14 +54,14 @@ class Conversation:
         decoding: Decoding | None = None,
     ) -> Reply:
         """A long message becomes the text, and is summarized. A short one is replied to."""
-        request = Request(self.bot.writer, length, style, decoding)
-        return self._reply(self._take(message), request)
+        brief = Brief(length, style)
+        return self._reply(self._take(message), brief, decoding)
 
     def summarize(
         self, *, length: str = "medium", style: str = "prose", decoding: Decoding | None = None
     ) -> Reply:
         """Summarize the text, with no message to interpret."""
-        return self._reply("", Request(self.bot.writer, length, style, decoding))
+        return self._reply("", Brief(length, style), decoding)
 
     def recall(self, message: str, reply: str = "") -> None:
         """Take in an earlier exchange without replying again, as a stateless server must."""
@@ -71,13 +71,14 @@ class Conversation:
     def _take(self, message: str) -> str:
         """Load the text that a message brings, if any. Returns what is said besides."""
         checked_message(message)
-        said, text = routing.divide(self.bot.writer, message, self.document is not None)
+        said, text = self._router.divide(message, self.document is not None)
         if text:
             self.load(text)
         return said and checked_message(said)
 
-    def _reply(self, message: str, request: Request) -> Reply:
-        tokens = self._respond(message, self.history[-REMEMBERED:], request)
+    def _reply(self, message: str, brief: Brief, decoding: Decoding | None) -> Reply:
+        request = self._tasks.request(decoding)
+        tokens = self._respond(request, message, brief)
         self.history.append(turn := Turn(message))
 
         def recorded() -> Tokens:
@@ -88,26 +89,17 @@ class Conversation:
 
         return request.reply(recorded())
 
-    def _respond(self, message: str, before: Sequence[Turn], request: Request) -> Tokens:
-        document, writer = self.document, self.bot.writer
-        if not message:
-            if document and "summary" in writer.skills.tasks:
-                return request.summary(document)
-            return request.notice(READY if document else NO_TEXT)
-        if reports_emergency(message):
-            return request.notice(EMERGENCY)
-        if notice := routing.foreign(writer, message, document):
-            return request.notice(notice)
-
-        task = routing.choose_task(writer, message, document, request.status)
-        if paragraph := routing.help_on(self.bot, message, document, task):
-            return request.notice(paragraph)
-        if task == "chat":
-            return request.talk(message, before)
-        if document is None:
-            return request.notice(NO_TEXT)
-        if task == "answer":
-            return request.answer(document, *resolve(message, before, document.text))
-        if task == "ask":
-            return request.questions(document)
-        return request.asking_for(task, message).summary(document)
+    def _respond(self, request: Request, message: str, brief: Brief) -> Tokens:
+        tasks, document, before = self._tasks, self.document, self.history[-REMEMBERED:]
+        intent = self._router.intent(request, message, document)
+        if intent.task == "chat":
+            tasks.begin(request, "chat", "chat")
+            return talk(request, message, before)
+        if intent.task == "notice" or document is None:
+            return request.notice(intent.notice)
+        if intent.task == "answer":
+            return tasks.answer(request, document, *resolve(message, before, document.text))
+        if intent.task == "ask":
+            return tasks.questions(request, document)
+        length, style = intent.length or brief.length, intent.style or brief.style
+        return tasks.summary(request, document, replace(brief, length=length, style=style))

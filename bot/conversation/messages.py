@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from bot.documents.excerpt import count_words
 from bot.documents.terms import terms
-from bot.excerpt import count_words
 
 EMERGENCY = (
     "This sounds like an emergency, and I am only a small program that reads texts. Please call "

@@ -8,15 +8,14 @@ from difflib import SequenceMatcher
 
 import numpy as np
 
+from bot.documents.excerpt import Excerpt, Span
 from bot.documents.sentences import Sentences
-from bot.excerpt import Excerpt, Span
-from bot.generation.decoding import Decoding
+from bot.generation.quoting import words
+from bot.generation.request import Request
 from bot.generation.rules import Rules
 from bot.generation.search import Step
 from bot.generation.window import Window
-from bot.generation.writer import Writer
-from bot.quoting import words
-from bot.reply import Status, Tokens
+from bot.reply import Tokens
 from tokenizer import EOS, NONE
 
 LONGEST_ANSWER = 60  # pieces
@@ -53,17 +52,16 @@ class Reading:
 
 
 def read_passage(
-    writer: Writer,
+    request: Request,
     sentences: Sentences,
     passage: Sequence[int],
     question: str,
-    decoding: Decoding,
-    status: Status,
 ) -> Reading:
+    writer = request.writer
     window = writer.window("answer", sentences.join(passage), question)
     tuned = "answer" in writer.skills.tuned
     rules = writer.free_rules() if tuned else Rules(LONGEST_ANSWER)
-    steps = list(writer.steps(window, decoding, rules, status))
+    steps = list(request.steps(window, rules))
     none = float(steps[0].controls[NONE])
     sure = math.prod(step.probability for step in steps) / max(1 - none, 1e-6)
     steps = [step for step in steps if step.piece != EOS] or steps

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from bot.documents.clean import BULLET, LINE
+from bot.documents.excerpt import Span
 from bot.documents.terms import terms
-from bot.excerpt import Span
 
 LABEL = re.compile(r"([A-Z][\w ]{2,30}): +(\S.*)")
 LONGEST_HEADING = 12  # words

@@ -10,13 +10,13 @@ import numpy as np
 from bot.documents.document import Document
 from bot.documents.sentences import Sentences
 from bot.documents.terms import terms
-from bot.generation.decoding import Decoding
+from bot.generation.quoting import quote, say
+from bot.generation.request import Request
 from bot.generation.search import Step
 from bot.generation.window import Window
-from bot.generation.writer import Writer
-from bot.quoting import quote, say
-from bot.reply import Status, Token, Tokens
-from bot.summaries import Length, windows
+from bot.reply import Token, Tokens
+from bot.summarizing.brief import Brief
+from bot.summarizing.prose import LENGTHS, Length, windows
 from tokenizer import BREAK, EOS
 
 # Words that turn a statement round, or into a mere possibility.
@@ -25,16 +25,15 @@ HEDGE = re.compile(
 )
 
 
-def key_points(
-    writer: Writer, document: Document, length: Length, decoding: Decoding, status: Status
-) -> Tokens:
+def key_points(request: Request, document: Document, brief: Brief) -> Tokens:
     """A point that only shortens one sentence is kept. Any other gives way to that sentence."""
+    writer, status, length = request.writer, request.status, LENGTHS[brief.length]
     sentences = document.prose
     chosen = windows(sentences, length, writer.room)
     most = length.sentences[1] + 1 if len(chosen) == 1 else 2
     mark = "-"
     for done, indexes in enumerate(chosen):
-        points = dict(islice(_points(writer, sentences, indexes, length, decoding, status), most))
+        points = dict(islice(_points(request, sentences, indexes, length), most))
         # The model often makes two points of one sentence. The opening ones fill the gap.
         statements = [i for i in indexes if _is_statement(sentences[i])] or indexes[:1]
         for index in statements:
@@ -52,19 +51,16 @@ def key_points(
 
 
 def _points(
-    writer: Writer,
+    request: Request,
     sentences: Sentences,
     indexes: list[int],
     length: Length,
-    decoding: Decoding,
-    status: Status,
 ) -> Iterator[tuple[int, list[Token]]]:
     """The sentence behind each point, with the point's tokens if they pass the check."""
+    writer = request.writer
     window = writer.window("highlights", sentences.join(indexes))
     least = min(length.pieces, len(window.ids) // 3) + 1
-    steps = list(
-        writer.steps(window, decoding, replace(writer.free_rules(), min_pieces=least), status)
-    )
+    steps = list(request.steps(window, replace(writer.free_rules(), min_pieces=least)))
     runs = groupby(steps, lambda step: step.piece in (BREAK, EOS))
     for point in [list(run) for is_gap, run in runs if not is_gap and len(steps[0].attention)]:
         tokens, index = (

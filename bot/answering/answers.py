@@ -6,16 +6,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import chain
 
+from bot.answering.index import Index, index_of
+from bot.answering.lists import Section
+from bot.answering.span import Reading, read_passage
 from bot.documents.document import Document
-from bot.documents.lists import Section
-from bot.documents.passages import Index
+from bot.documents.excerpt import Excerpt
 from bot.documents.terms import NEGATION, terms
-from bot.excerpt import Excerpt
-from bot.generation.decoding import Decoding
-from bot.generation.writer import Writer
-from bot.quoting import quote, say
-from bot.reading import Reading, read_passage
-from bot.reply import Evidence, Status, Token, Tokens
+from bot.generation.quoting import quote, say
+from bot.generation.request import Request
+from bot.reply import Evidence, Token, Tokens
 
 NO_ANSWER = "The text doesn't say."
 SHORT = 3  # terms in a question, so few that each one is its subject
@@ -47,38 +46,23 @@ class Answer:
     trust: float = 0  # of a span; what is quoted whole has no such figure
 
 
-def answer(
-    writer: Writer,
-    document: Document,
-    question: str,
-    decoding: Decoding,
-    status: Status,
-    topic: str,
-) -> Tokens:
-    found = Reader(writer, document.index, question, decoding, status, topic).find()
+def answer(request: Request, document: Document, question: str, topic: str) -> Tokens:
+    found = Reader(request, index_of(document), question, topic).find()
     if found is None:
         yield from say(NO_ANSWER)
         return
     if span := found.evidence.extent():
-        status.evidence = Evidence(*span, document.text[slice(*span)])
+        request.status.evidence = Evidence(*span, document.text[slice(*span)])
     yield from found.tokens
 
 
 class Reader:
     """One question. `topic` is what a follow-up leaves unsaid; it only helps to rank passages."""
 
-    def __init__(
-        self,
-        writer: Writer,
-        index: Index,
-        question: str,
-        decoding: Decoding,
-        status: Status,
-        topic: str = "",
-    ) -> None:
-        self.writer, self.index, self.status = writer, index, status
+    def __init__(self, request: Request, index: Index, question: str, topic: str = "") -> None:
+        self.writer, self.index, self.status = request.writer, index, request.status
         # A fact is never drawn by lot, whatever temperature a chat front end sends.
-        self.decoding = Decoding(beams=decoding.beams)
+        self.request = request.plain(request.decoding.beams)
         self.question = question.capitalize() if question.isupper() else question
         self.asked = terms(REQUEST.sub("", question))
         self.passages = index.search(self.asked + terms(topic), PASSAGES)
@@ -114,9 +98,7 @@ class Reader:
 
     def _read(self, passage: range | list[int]) -> Reading:
         sentences = self.index.sentences
-        return read_passage(
-            self.writer, sentences, passage, self.question, self.decoding, self.status
-        )
+        return read_passage(self.request, sentences, passage, self.question)
 
     def _best_reading(self) -> Reading:
         readings = []

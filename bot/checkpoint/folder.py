@@ -14,7 +14,7 @@ from pathlib import Path
 import numpy as np
 import safetensors.numpy
 
-from bot.config import ModelConfig, Skills
+from bot.checkpoint.config import ModelConfig, Skills
 from bot.errors import CheckpointError
 from tokenizer import Tokenizer
 
@@ -22,7 +22,7 @@ FORMAT = 1
 SUFFIXES = {"tokenizer": "model", "weights": "safetensors"}  # any other role is a graph
 SCALE = ":scale"
 
-_PACKAGE = Path(__file__).parent
+_PACKAGE = Path(__file__).parent.parent
 _IN_WHEEL = _PACKAGE / "default"
 DEFAULT = _IN_WHEEL if _IN_WHEEL.is_dir() else _PACKAGE.parent / "checkpoints" / "default"
 

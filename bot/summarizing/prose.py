@@ -8,16 +8,17 @@ from itertools import islice
 
 from bot.documents.clean import is_dialogue
 from bot.documents.document import FEW_WORDS, Document
+from bot.documents.excerpt import Excerpt, count_words
 from bot.documents.sentences import Sentences, split
 from bot.documents.terms import terms
-from bot.documents.windows import sections
-from bot.excerpt import Excerpt, count_words
 from bot.generation.decoding import Decoding
+from bot.generation.quoting import quote, say
+from bot.generation.request import Request
 from bot.generation.rules import UNWRITTEN, Rules
 from bot.generation.window import Window
-from bot.generation.writer import Writer
-from bot.quoting import quote, say
-from bot.reply import Status, Token, Tokens
+from bot.reply import Token, Tokens
+from bot.summarizing.brief import STYLES, Brief
+from bot.summarizing.plan import sections
 from tokenizer import BREAK
 
 TABLE = "This is a table, so it is best to ask about a row. It begins:"
@@ -50,9 +51,12 @@ def windows(sentences: Sentences, length: Length, room: int) -> list[list[int]]:
     return sections(sentences, count, room)
 
 
-def summarize(
-    writer: Writer, document: Document, length: Length, decoding: Decoding, status: Status
-) -> Tokens:
+def summarize(request: Request, document: Document, brief: Brief) -> Tokens:
+    return _summarize(request, document, LENGTHS[brief.length])
+
+
+def _summarize(request: Request, document: Document, length: Length) -> Tokens:
+    writer, decoding, status = request.writer, request.decoding, request.status
     if count_words(document.text, FEW_WORDS) < FEW_WORDS and len(document.text) < 200:
         text = document.text
         yield from quote(Excerpt.of(text)[len(text) - len(text.lstrip()), len(text)], text)
@@ -67,9 +71,9 @@ def summarize(
     words = length.words
     for done, indexes in enumerate(chosen):
         window = writer.window("summary", document.prose.join(indexes))
-        settings = _settings(writer, window, length, decoding)
+        asked, rules = _settings(replace(request, decoding=decoding), window, length)
         share = words // (len(chosen) - done)
-        with closing(writer.write(window, *settings, status)) as tokens:
+        with closing(asked.write(window, rules)) as tokens:
             written = ""
             for token in _paragraph(tokens, done):
                 if not decoding.min_tokens and _is_enough(written, token.text, length, share):
@@ -83,15 +87,10 @@ def summarize(
         status.progress = (done + 1) / len(chosen)
 
 
-def as_tuned(
-    task: str,
-    writer: Writer,
-    document: Document,
-    length: Length,
-    decoding: Decoding,
-    status: Status,
-) -> Tokens:
+def as_tuned(request: Request, document: Document, brief: Brief) -> Tokens:
     """For a model trained on a user's pairs: the text as it is, and no rules on the reply."""
+    writer, decoding, status = request.writer, request.decoding, request.status
+    task, length = STYLES[brief.style].task, LENGTHS[brief.length]
     if len(writer.tokenizer.ids((whole := Excerpt.of(document.text)).text)) <= writer.room:
         contexts = [whole]
     else:
@@ -99,38 +98,33 @@ def as_tuned(
     decoding = _shared_out(decoding, len(contexts))
     for done, context in enumerate(contexts):
         window = writer.window(task, context)
-        with closing(writer.write(window, decoding, writer.free_rules(), status)) as tokens:
+        with closing(
+            replace(request, decoding=decoding).write(window, writer.free_rules())
+        ) as tokens:
             yield from _paragraph(tokens, done)
         status.progress = (done + 1) / len(contexts)
 
 
-def headline(
-    writer: Writer, document: Document, length: Length, decoding: Decoding, status: Status
-) -> Tokens:
+def headline(request: Request, document: Document, brief: Brief) -> Tokens:
     """A headline with a word that the text lacks gives way to a summary of one sentence."""
+    writer = request.writer
     opening = document.prose.join(next(document.prose.runs(min(HEADLINE_SOURCE, writer.room))))
     window = writer.window("headline", opening)
     rules = Rules(40, min_pieces=3, no_repeat=2, banned=(*UNWRITTEN, BREAK))
-    tokens = list(window.tokens(writer.steps(window, _with_beams(decoding), rules, status)))
+    tokens = list(window.tokens(request.with_beams().steps(window, rules)))
     said = terms("".join(token.text for token in tokens))
     if said and len(said) == len(set(said) & set(terms(opening.text))):
         yield from tokens
     else:
-        yield from summarize(writer, document, ONE_SENTENCE, decoding, status)
+        yield from _summarize(request, document, ONE_SENTENCE)
 
 
-def _with_beams(decoding: Decoding) -> Decoding:
-    """Beams pay for their time where the model must compose. From prose it mostly copies."""
-    return replace(decoding, beams=decoding.beams or (1 if decoding.temperature else 4))
-
-
-def _settings(
-    writer: Writer, window: Window, length: Length, decoding: Decoding
-) -> tuple[Decoding, Rules]:
+def _settings(request: Request, window: Window, length: Length) -> tuple[Request, Rules]:
     """A least length would pad a short text with inventions, so it shrinks with the text."""
+    writer = request.writer
     if is_dialogue(window.context.text):
         least = min(length.pieces, len(window.ids) // 8)
-        return _with_beams(decoding), replace(writer.free_rules(), min_pieces=least + 1)
+        return request.with_beams(), replace(writer.free_rules(), min_pieces=least + 1)
     least = min(length.pieces, len(window.ids) // 5)
     sentences = length.sentences[0] if least >= 24 else 1
 
@@ -138,7 +132,7 @@ def _settings(
         return _count(writer.tokenizer.decode(pieces), sentences) >= sentences
 
     longest = writer.skills.longest_reply
-    return decoding, Rules(longest, least + 1, 3, writer.sentence_ends, may_end=may_end)
+    return request, Rules(longest, least + 1, 3, writer.sentence_ends, may_end=may_end)
 
 
 def _is_enough(written: str, coming: str, length: Length, words: int) -> bool:

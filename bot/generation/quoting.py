@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from bot.excerpt import Excerpt
+from bot.documents.excerpt import Excerpt
 from bot.reply import Token, Tokens
 
 _WORD = re.compile(r"(\s*)(\S+)")

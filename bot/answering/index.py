@@ -5,20 +5,25 @@ import math
 from collections import Counter
 from collections.abc import Iterable
 
-import bm25s
 import numpy as np
 
-from bot.documents.lists import find_sections
-from bot.documents.sentences import Sentences
+from bot.answering.lists import find_sections
+from bot.documents.document import Document
 from bot.documents.terms import terms
 
 PASSAGE = 200  # pieces; most that the model was trained on had 100 to 250
 
-logging.getLogger("bm25s").setLevel(logging.WARNING)  # it sets its own to DEBUG
+
+def index_of(document: Document) -> "Index":
+    return document.keep(Index)
 
 
 class Index:
-    def __init__(self, text: str, sentences: Sentences, room: int) -> None:
+    def __init__(self, document: Document) -> None:
+        import bm25s  # slow to import, and summaries do without
+
+        logging.getLogger("bm25s").setLevel(logging.WARNING)  # it sets its own to DEBUG
+        text, sentences, room = document.text, document.searchable, document.room * 3 // 4
         self.text, self.sentences = text, sentences  # the user's own string, and its cleaned form
         self.sections = list(find_sections(sentences.text.text))
         self.terms = [terms(sentences[i]) for i in range(len(sentences))]

@@ -1,0 +1,1 @@
+"""A model on disk: its sizes, its skills and its folder."""

@@ -1,0 +1,1 @@
+"""From a message to what it asks for, and the turns that it can draw on."""

@@ -1,0 +1,70 @@
+"""What one request carries down to the model: the writer, the caller's settings and its account."""
+
+from collections.abc import Generator
+from contextlib import closing
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
+
+from bot.generation.decoding import Decoding
+from bot.generation.quoting import say
+from bot.generation.rules import Rules
+from bot.generation.search import Step, search
+from bot.generation.window import Window
+from bot.generation.writer import Writer
+from bot.reply import Reply, Status, Tokens
+from tokenizer import EOS
+
+
+@dataclass(frozen=True)
+class Request:
+    writer: Writer
+    decoding: Decoding = field(default_factory=Decoding)
+    status: Status = field(default_factory=lambda: Status("notice"))
+
+    def reply(self, tokens: Tokens) -> Reply:
+        return Reply(tokens, self.status, self.decoding.max_tokens)
+
+    def notice(self, wording: str) -> Tokens:
+        self.status.kind = "notice"
+        return say(wording)
+
+    def with_settings(self, **settings: Any) -> Self:
+        """The same request, with these of the caller's settings changed."""
+        return replace(self, decoding=replace(self.decoding, **settings))
+
+    def plain(self, beams: int | None = None) -> Self:
+        """The same request, with none of the caller's settings."""
+        return replace(self, decoding=Decoding(beams=beams))
+
+    def with_beams(self) -> Self:
+        """Beams pay for their time where the model must compose. From prose it mostly copies."""
+        return self.with_settings(
+            beams=self.decoding.beams or (1 if self.decoding.temperature else 4)
+        )
+
+    def steps(self, window: Window, rules: Rules) -> Generator[Step, None, None]:
+        """Run the decoding loop under the task's rules, as far as the caller's settings allow."""
+        decoding, rules = self.decoding, replace(rules, excused=window.copies)
+        if (least := decoding.min_tokens) is not None:
+            rules = replace(rules, min_pieces=max(least, 1), max_pieces=rules.max_pieces + least)
+        if decoding.no_repeat is not None:
+            rules = replace(
+                rules,
+                no_repeat=decoding.no_repeat,
+                sentence_ends=frozenset(),
+                excused=window.spells,
+            )
+        self.status.usage.prompt_tokens += len(window.ids)
+        with self.writer.engine.read(window.ids, window.roles, decoding.beams or 1) as advance:
+            yield from search(advance, decoding, rules)
+
+    def write(self, window: Window, rules: Rules) -> Tokens:
+        """Stream the tokens of one window, and note in the status if a limit ended it."""
+
+        def watched() -> Generator[Step, None, None]:
+            for step in steps:
+                yield step
+            self.status.cut_short |= step.piece != EOS
+
+        with closing(self.steps(window, rules)) as steps:
+            yield from window.tokens(watched())
