@@ -11,9 +11,24 @@ from typing import IO, Any
 
 from bot.errors import FileError
 
-ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "gb18030"]
+ENCODINGS = [
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("cp1252", "cp1250", "cp1251", "gb18030", "cp932", "cp949"),
+]
 OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".xz": lzma.open, ".bz2": bz2.open}
 SAMPLE = 16_000_000  # bytes of a stream from which its encoding is told
+
+
+def decode(data: bytes, label: str | None = None) -> str:
+    """`label` is the charset that a mail or a page declares, and means what it does to a browser.
+
+    A byte that the encoding lacks becomes U+FFFD.
+    """
+    import webencodings
+
+    if label and (declared := webencodings.lookup(label)):
+        return webencodings.decode(data, declared)[0]
+    return data.decode(encoding_of(data), "replace")
 
 
 def encoding_of(data: bytes) -> str:

@@ -3,8 +3,10 @@
 from bot.errors import TextError
 
 MAX_FILE_BYTES = 100_000_000
-MAX_XML_BYTES = 200_000_000  # a Word file's text and markup, unpacked
+MAX_XML_BYTES = 200_000_000  # a zipped document, unpacked
 MAX_TAGS = 8_000_000
+MAX_OPEN_TAGS = 20_000  # parsing HTML takes time by the square of its depth
+MAX_PAGES = 10_000
 MAX_WORDS = 1_000_000
 MAX_CHARACTERS = 10_000_000
 

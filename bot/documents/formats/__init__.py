@@ -1,0 +1,1 @@
+"""One reader for each format: `read(data)` gives Markdown, with a form feed between pages."""

@@ -1,0 +1,48 @@
+"""Whether a hyphen at a line's end is the typesetter's ("in-come") or the writer's ("forty-two")."""
+
+import functools
+import re
+from collections.abc import Container, Iterable
+
+WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
+
+
+class Hyphens:
+    """The document's own spelling decides where it can, and else an English word list."""
+
+    def __init__(self, lines: Iterable[str]) -> None:
+        self._spelled = {word for line in lines for word in WORD.findall(line.lower())}
+
+    def unwrap(self, lines: list[str]) -> str:
+        parts = []
+        for line, following in zip(lines, [*lines[1:], ""], strict=True):
+            if not following or not line.endswith(("-", "–", "—", "/")) or line[-2:-1] in " " or (line[-1] == "-" and following.split()[0] in ("and", "or")):
+                parts.append(f"{line} ")
+            elif line[-1] == "-" and self._is_broken(line.split()[-1][:-1], following):
+                parts.append(line[:-1])
+            else:
+                parts.append(line)
+        return "".join(parts).strip()
+
+    def _is_broken(self, before: str, after: str) -> bool:
+        if not (before[-1].isalpha() and after[0].isalpha()):
+            return False
+        head, tail = WORD.findall(before)[-1], WORD.findall(after)[0]
+        if tail[0].isupper() != head.isupper():  # "non-English", "UK-based"
+            return False
+        compound = "-" in head + tail
+        head, tail = head.lower(), tail.lower()
+        if f"{head}-{tail}" in self._spelled:
+            return False
+        head, tail = head.rpartition("-")[2], tail.partition("-")[0]
+        if head + tail in self._spelled or head + tail in _english():
+            return True
+        shortest = 2 if compound else 3  # the list has many two-letter words that are syllables
+        return not all(len(half) >= shortest and half in _english() for half in (head, tail))
+
+
+@functools.cache
+def _english() -> Container[str]:
+    from spellchecker import SpellChecker
+
+    return SpellChecker(language="en")

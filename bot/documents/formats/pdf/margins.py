@@ -1,0 +1,75 @@
+"""Running heads, footers and page numbers: what recurs at one height, apart from the body."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from bot.documents.formats.pdf import spans
+from bot.documents.formats.pdf.page import Page
+from bot.documents.formats.pdf.spans import Row
+
+MOST_ROWS = 3
+MARGIN = 0.16  # of a page's height
+PAGE_NUMBER = re.compile(r"(?i)\W*(page )?(\d{1,4}|[ivx]{1,6})( ?(of|/) ?\d+)?\W*")
+
+Key = tuple[int, str, int]
+
+
+def take(pages: list[Page], body_size: float) -> list[tuple[list[str], list[str]]]:
+    """Remove them from each page's spans, and give the lines of its head and of its foot."""
+    edges = [_edges(page, body_size) for page in pages]
+    seen = Counter(
+        key
+        for number, (head, foot) in enumerate(edges)
+        for key in {key for row in head + foot for key in _keys(row, number)}
+    )
+    least = 2 if len(pages) < 6 else 3
+    taken = []
+    for number, (page, pair) in enumerate(zip(pages, edges, strict=True)):
+        head, foot = (rows[: _running(rows, number, seen, least)] for rows in pair)
+        gone = {id(span) for row in head + foot for span in row}
+        page.spans = [span for span in page.spans if id(span) not in gone]
+        taken.append(([_text(row) for row in head], [_text(row) for row in reversed(foot)]))
+    return taken
+
+
+def _text(row: Row) -> str:
+    return spans.joined(row).text
+
+
+def _edges(page: Page, body_size: float) -> tuple[list[Row], list[Row]]:
+    """The rows in the top and the bottom margin, each from the outside in."""
+    rows = spans.rows(page.spans)
+    reach = MARGIN * (page.bottom - page.top)
+    head = _outermost(rows, page.top, reach, body_size)
+    return head, _outermost(rows[len(head) :][::-1], page.bottom, reach, body_size)
+
+
+def _outermost(rows: list[Row], edge: float, reach: float, body_size: float) -> list[Row]:
+    count = 0
+    for n, row in enumerate(rows[:MOST_ROWS], 1):
+        line = spans.joined(row)
+        if abs(line.base - edge) > reach or line.size > 1.15 * body_size:
+            break
+        if (n < len(rows) and abs(rows[n][0].base - line.base) > 1.7 * line.size) or (n == len(rows) and edge > line.base):
+            count = n
+    return rows[:count]
+
+
+def _keys(row: Row, page: int) -> Iterator[Key]:
+    """Each span as it is, and with each of its numbers taken as counting the pages."""
+    height = round(row[0].base / 4)
+    for span in row:
+        if len(span.text) > 2 and (len(row) == 1 or not span.text.endswith(":")):
+            yield height, span.text, 0
+        for number in re.finditer(r"\d{1,5}", span.text[:200]):
+            rest = f"{span.text[: number.start()]}\0{span.text[number.end() :]}"
+            yield height, rest, int(number[0]) - page
+
+
+def _running(rows: list[Row], page: int, seen: Counter[Key], least: int) -> int:
+    for count, row in enumerate(rows):
+        numbered = count == 0 and PAGE_NUMBER.fullmatch(_text(row))
+        if not numbered and all(seen[key] < least for key in _keys(row, page)):
+            return count
+    return len(rows)

@@ -1,0 +1,191 @@
+"""What PDFium knows about one page: its words, form values, comments and pictures."""
+
+import ctypes
+import math
+import re
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import pypdfium2
+from pypdfium2 import raw
+
+from bot.documents.formats import markdown
+from bot.documents.formats.pdf import spans
+from bot.documents.formats.pdf.spans import Span
+
+PICTURE, DAMAGED, GARBLED = "is a picture", "is damaged", "is in a font that names no letters"
+CAPTION_WORDS = 12  # on a page that a picture fills, so few are a stamp or a caption
+DRAWING_PARTS = 50
+BOLD = re.compile(r"(?i)bold|black|heavy|demi|-medi(?!um)|(cm|sf|ec)(ss)?bx|cmb\d")
+MONO = re.compile(
+    r"(?i)mono(?!type)|courier|consol|menlo|typewriter|nimbusmon|(cm|sf|ec|tx)(sl)?tt"
+)
+NO_LETTER = re.compile("[\x00-\x1f\x7f-\x9f\ufffd\uffff]")
+# PDFium writes a hyphen at a line's end as U+0002 or U+FFFE.
+LETTERS = str.maketrans(
+    dict.fromkeys("\x02\ufffe\xad\u2010", "-")
+    | dict(zip("ﬀﬁﬂﬃﬄ", ["ff", "fi", "fl", "ffi", "ffl"], strict=True))
+)
+
+
+@dataclass
+class Page:
+    spans: list[Span] = field(default_factory=list)
+    asides: list[str] = field(default_factory=list)  # comments, and text that runs another way
+    fault: str = ""  # why some of it was not read
+    top: float = 0
+    bottom: float = 0
+
+
+class Font(NamedTuple):
+    size: float
+    bold: bool
+    mono: bool
+    turn: complex  # multiplying a point by it makes the text run from left to right
+
+
+def read_page(pdf: Any, index: int) -> Page:
+    try:
+        with closing(pdf[index]) as source, closing(source.get_textpage()) as text:
+            return _read(pdf, source, _Words(text.raw))
+    except pypdfium2.PdfiumError:
+        return Page(fault=DAMAGED)
+
+
+def _read(pdf: Any, source: Any, words: "_Words") -> Page:
+    by_turn = words.by_turn()
+    turn = max(by_turn, key=lambda turn: len(by_turn[turn]), default=1)
+    page = Page(spans.from_words(by_turn.pop(turn, [])))
+    left, bottom, right, top = source.get_bbox()
+    corners = complex(left, bottom), complex(right, top)
+    page.top, page.bottom = sorted(-(corner * turn).imag for corner in corners)
+    page.asides = [" ".join(s.text for s in spans.from_words(other)) for other in by_turn.values()]
+    _add_annotations(pdf, source, page)
+    text = " ".join(span.text for span in page.spans)
+    if len(NO_LETTER.findall(text)) > max(10, len(text) / 4):
+        return Page(fault=GARBLED)
+    for span in page.spans:
+        span.text = markdown.line(NO_LETTER.sub("", span.text))
+    page.spans = [span for span in page.spans if span.text]
+    page.asides = [NO_LETTER.sub(" ", text) for text in page.asides]
+    if len(text.split()) <= CAPTION_WORDS and _is_picture(source, any(map(str.isalpha, text))):
+        page.fault = PICTURE
+    return page
+
+
+class _Words:
+    """A call into PDFium is slow, so a word is measured by its two ends where one font sets it."""
+
+    def __init__(self, text: Any) -> None:
+        self._text = text
+        self._fonts: dict[bytes, Font] = {}
+
+    def by_turn(self) -> dict[complex, list[Span]]:
+        count = raw.FPDFText_CountChars(self._text)
+        codes = (raw.FPDFText_GetUnicode(self._text, i) for i in range(count))
+        characters = "".join(chr(code) if code < 0x110000 else "\ufffd" for code in codes)
+        found: dict[complex, list[Span]] = {}
+        for word in re.finditer(r"[^\s\x02\ufffe]+[\x02\ufffe]?", characters):
+            for start, end in self._runs(*word.span()):
+                text = " " * (start == word.start()) + characters[start:end].translate(LETTERS)
+                text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+                font = self._font(start)
+                found.setdefault(font.turn, []).append(self._span(text, start, end - 1, font))
+        return found
+
+    def _owner(self, index: int) -> bytes:
+        """The address of the text object that draws a character."""
+        return bytes(raw.FPDFText_GetTextObject(self._text, index))
+
+    def _runs(self, start: int, end: int) -> Iterator[tuple[int, int]]:
+        if self._owner(start) != self._owner(end - 1):
+            font = self._font(start)
+            for index in range(start + 1, end):
+                if (other := self._font(index)) != font or self._leaps(index, font):
+                    yield start, index
+                    start, font = index, other
+        yield start, end
+
+    def _leaps(self, index: int, font: Font) -> bool:
+        return abs(self._origin(index) - self._origin(index - 1)) > 2 * font.size
+
+    def _font(self, index: int) -> Font:
+        if (owner := self._owner(index)) not in self._fonts:
+            raw.FPDFText_GetMatrix(self._text, index, matrix := raw.FS_MATRIX())
+            buffer, flags = ctypes.create_string_buffer(256), ctypes.c_int()
+            raw.FPDFText_GetFontInfo(self._text, index, buffer, len(buffer), flags)
+            name = buffer.value.decode("latin-1").rpartition("+")[2]
+            size = raw.FPDFText_GetFontSize(self._text, index)
+            quarter = round(math.atan2(size * matrix.b, size * matrix.a) / (math.pi / 2))
+            self._fonts[owner] = Font(
+                size=max(round(abs(size) * math.hypot(matrix.c, matrix.d), 1), 1),
+                bold=bool(BOLD.search(name)),
+                mono=bool(MONO.search(name)),
+                turn=(1, -1j, -1, 1j)[quarter % 4],
+            )
+        return self._fonts[owner]
+
+    def _origin(self, index: int) -> complex:
+        raw.FPDFText_GetCharOrigin(
+            self._text, index, x := ctypes.c_double(), y := ctypes.c_double()
+        )
+        return complex(x.value, y.value)
+
+    def _span(self, text: str, first: int, last: int, font: Font) -> Span:
+        start = self._origin(first) * font.turn
+        raw.FPDFText_GetLooseCharBox(self._text, last, box := raw.FS_RECTF())
+        corners = complex(box.left, box.bottom), complex(box.right, box.top)
+        right = max((corners[0] * font.turn).real, (corners[1] * font.turn).real, start.real)
+        return Span(text, start.real, right, round(-start.imag, 1), *font[:3])
+
+
+def _add_annotations(pdf: Any, source: Any, page: Page) -> None:
+    for index in range(raw.FPDFPage_GetAnnotCount(source)):
+        annotation = raw.FPDFPage_GetAnnot(source, index)
+        kind = raw.FPDFAnnot_GetSubtype(annotation)
+        contents = _string(raw.FPDFAnnot_GetStringValue, annotation, b"Contents")
+        if raw.FPDFAnnot_GetFlags(annotation) & raw.FPDF_ANNOT_FLAG_HIDDEN:
+            pass
+        elif kind == raw.FPDF_ANNOT_WIDGET and pdf.formenv:
+            _place(_field_value(pdf.formenv, annotation), annotation, page)
+        elif kind == raw.FPDF_ANNOT_FREETEXT:
+            _place(contents, annotation, page)
+        elif contents and kind not in (raw.FPDF_ANNOT_LINK, raw.FPDF_ANNOT_POPUP):
+            page.asides.append(f"Comment: {contents}")
+        raw.FPDFPage_CloseAnnot(annotation)
+
+
+def _field_value(form: Any, annotation: Any) -> str:
+    kind = raw.FPDFAnnot_GetFormFieldType(form, annotation)
+    if kind in (raw.FPDF_FORMFIELD_CHECKBOX, raw.FPDF_FORMFIELD_RADIOBUTTON):
+        return "☒" if raw.FPDFAnnot_IsChecked(form, annotation) else "☐"
+    return _string(raw.FPDFAnnot_GetFormFieldValue, form, annotation)
+
+
+def _string(getter: Callable[..., int], *arguments: Any) -> str:
+    buffer = (raw.FPDF_WCHAR * (getter(*arguments, None, 0) // 2))()
+    getter(*arguments, buffer, ctypes.sizeof(buffer))
+    return markdown.line(bytes(buffer).decode("utf-16-le", "replace"))
+
+
+def _place(text: str, annotation: Any, page: Page) -> None:
+    """Put what was typed into a box on the line of the nearest text beside it, its label."""
+    raw.FPDFAnnot_GetRect(annotation, box := raw.FS_RECTF())
+    top, bottom = sorted((-box.top, -box.bottom))
+    beside = (span for span in page.spans if top < span.base < bottom + 3)
+    label = min(beside, key=lambda span: abs(box.left - span.right), default=None)
+    base, size = (label.base, label.size) if label else (top + 10, 10)
+    if text:
+        page.spans.append(Span(text, box.left, box.right, base, size, order=len(page.spans)))
+
+
+def _is_picture(source: Any, has_words: bool) -> bool:
+    parts = list(source.get_objects())
+    images = [part for part in parts if part.type == raw.FPDF_PAGEOBJ_IMAGE]
+    if not has_words:
+        return bool(images) or len(parts) > DRAWING_PARTS
+    boxes = (image.get_bounds() for image in images)
+    area = sum((right - left) * (top - bottom) for left, bottom, right, top in boxes)
+    return area > math.prod(source.get_size()) / 2

@@ -1,0 +1,26 @@
+"""Spreadsheets: XLSX, XLSB, XLS and ODS. Each sheet is a table under its name."""
+
+import io
+
+from python_calamine import CalamineWorkbook, SheetVisibleEnum
+
+from bot.documents.formats import markdown, office
+
+
+def read(data: bytes) -> str:
+    document = office.parse(data)
+    writer = office.Writer()
+    blocks: list[str] = []
+    for block in document.blocks:
+        if block.kind == "table":
+            blocks += markdown.table(writer.rows(block.table))
+        else:
+            blocks += [text.removeprefix("#") for text in writer.blocks([block])]
+    if not blocks:
+        return ""
+    sheets = CalamineWorkbook.from_filelike(io.BytesIO(data)).sheets_metadata
+    shown = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
+    if len(shown) == 1 and not markdown.HEADING.match(blocks[0]):  # anydoc names no lone sheet
+        blocks.insert(0, markdown.heading(2, shown[0]))
+    hidden = [f"the hidden sheet {sheet.name}" for sheet in sheets if sheet.name not in shown]
+    return markdown.join([*blocks, *map(markdown.not_read, hidden)])
