@@ -6,6 +6,7 @@ MAX_FILE_BYTES = 100_000_000
 MAX_XML_BYTES = 200_000_000  # a zipped document, unpacked
 MAX_TAGS = 8_000_000
 MAX_OPEN_TAGS = 20_000  # parsing HTML takes time by the square of its depth
+MAX_CELLS = 300_000  # of a workbook, at about 3 KB of memory each
 MAX_PAGES = 10_000
 MAX_WORDS = 1_000_000
 MAX_CHARACTERS = 10_000_000

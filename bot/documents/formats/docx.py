@@ -1,7 +1,11 @@
 """Word files: DOCX, DOCM, templates and Strict OOXML."""
 
 import re
+from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import Any
+
+from lxml import etree
 
 from bot.documents.formats import markdown, office
 from bot.documents.formats.package import Package, attribute
@@ -16,6 +20,7 @@ def read(data: bytes) -> str:
     styles = [s for kind, root in parts if kind == "styles" for s in root.iter("{*}style")]
     hidden = {attribute(style, "styleId") for style in styles if _is_on(style, "vanish")}
     titles = {attribute(s, "styleId") for s in styles if _value(s, "{*}name") == "title"}
+    contents = {attribute(s, "styleId") for s in styles if _value(s, "{*}name").startswith("toc ")}
     margins: dict[str, list[str]] = {"header": [], "footer": [], "comments": []}
     for kind, root in parts:
         _drop_hidden(root, hidden)
@@ -24,7 +29,10 @@ def read(data: bytes) -> str:
         else:
             check_size("".join(root.itertext()))
             _strike_raised(root)
-            _mark_title(root, titles)
+            _open_controls(root)
+            _mark(islice(_styled(root, titles), 1), office.TITLE)
+            _mark(_styled(root, contents), office.CONTENTS)
+            _mark_embedded(root)
     del parts, styles  # so that one parser's tree is freed before the other's is built
     body = office.blocks(package.saved(), "docx")
     after = [*dict.fromkeys(margins["header"] + margins["footer"]), *margins["comments"]]
@@ -61,12 +69,33 @@ def _strike_raised(root: Any) -> None:
             position.attrib.clear()
 
 
-def _mark_title(root: Any, styles: set[str | None]) -> None:
+def _open_controls(root: Any) -> None:
+    """anydoc skips a table's row or cell that stands in a content control."""
+    etree.strip_elements(root, "{*}sdtPr", "{*}sdtEndPr", "{*}customXmlPr")
+    etree.strip_tags(root, "{*}sdt", "{*}sdtContent", "{*}customXml")
+
+
+def _styled(root: Any, styles: set[str | None]) -> Iterator[Any]:
+    """The first text of each paragraph in one of these styles."""
     for style in root.iter("{*}pStyle"):
         text = style.getparent().getparent().find(".//{*}t")
         if attribute(style, "val") in styles and text is not None and text.text:
-            text.text = office.TITLE + text.text
-            return
+            yield text
+
+
+def _mark(texts: Iterable[Any], mark: str) -> None:
+    for text in texts:
+        text.text = mark + text.text
+
+
+def _mark_embedded(root: Any) -> None:
+    """Word unpacks such a part, in HTML or RTF, only when it opens the file."""
+    for chunk in list(root.iter("{*}altChunk")):
+        prefix = chunk.tag.removesuffix("altChunk")
+        chunk.clear()
+        chunk.tag = f"{prefix}p"
+        run = etree.SubElement(chunk, f"{prefix}r")
+        etree.SubElement(run, f"{prefix}t").text = f"{office.UNREAD}an embedded document"
 
 
 def _margin(root: Any) -> list[str]:

@@ -30,7 +30,7 @@ BY_OPENING = {
     "captions": rb"\W*WEBVTT",
     "mhtml": rb"(?is)(?=From: <Saved by|MIME-Version:).*?Content-Type: multipart/related",
     "mbox": rb"From \S+ +\w{3} \w{3} +\d+ \d\d:\d\d.*\n[\w-]+: ",
-    "mail": rb"(?i)(Received|Return-Path|Delivered-To|MIME-Version): .*\n([\w-]+:|[ \t])",
+    "mail": rb"(?i)(?:(?:[\w-]+:|[ \t]).*\n)*MIME-Version: *1",
 }
 BINARY_SUFFIXES = {".pdf", ".docx", ".docm", ".pptx", ".xlsx", ".odt", ".ods", ".epub"}
 # Made of characters, but their markup would pass for their wording.
@@ -48,7 +48,7 @@ def format_of(data: bytes, suffix: str) -> str:
     if opening.startswith(b"%PDF-") or (suffix == ".pdf" and b"%PDF-" in opening):
         return "pdf"
     if opening.startswith((ZIP, OLD_OFFICE)):
-        return _packaged(data)
+        return _packaged(data, suffix)
     if opening.startswith(b"{\\rtf"):
         return "rtf"
     _refuse_binary(opening)
@@ -67,7 +67,7 @@ def format_of(data: bytes, suffix: str) -> str:
     return "plain"
 
 
-def _packaged(data: bytes) -> str:
+def _packaged(data: bytes, suffix: str) -> str:
     import anydoc
 
     from bot.documents.formats.package import Package
@@ -80,6 +80,8 @@ def _packaged(data: bytes) -> str:
         return PACKAGED[kind]
     if kind in UNREAD:
         raise _refusal(UNREAD[kind])
+    if data.startswith(ZIP) and suffix not in {"", ".zip", *BINARY_SUFFIXES}:
+        raise _refusal(f"in {suffix[1:].upper()} format")
     if data.startswith(ZIP):
         raise FileError("It is a ZIP archive, and no document. Unpack it and open what it holds.")
     if "__substg1.0_".encode("utf-16-le") in data:

@@ -2,6 +2,7 @@
 
 import email
 import email.policy
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -11,6 +12,7 @@ from bot.documents.limits import check_length
 
 HEADERS = ("From", "To", "Cc", "Subject", "Date")
 NEXT_MESSAGE = "---"
+PADDING = re.compile(rb"=[ \t]+(?=\r?\n)")  # a relay may add it to a quoted-printable line
 
 
 def read(data: bytes) -> str:
@@ -20,7 +22,7 @@ def read(data: bytes) -> str:
 def parse(data: bytes) -> Any:
     if b"\0" in data[:8] or data.startswith(b"\xef\xbb\xbf"):  # saved again by a text editor
         data = plain.read(data).encode()
-    return email.message_from_bytes(data.lstrip(), policy=email.policy.default)
+    return email.message_from_bytes(PADDING.sub(b"=", data.lstrip()), policy=email.policy.default)
 
 
 def blocks(message: Any) -> list[str]:

@@ -122,10 +122,11 @@ def table(rows: Iterable[Sequence[str]]) -> list[str]:
     """A pipe table, after any titles above its header. A merged cell comes once for each place."""
     grid = [cells for row in rows if any(cells := [line(text) for text in row])]
     check_length(len(grid) * max(map(len, grid), default=0))
-    header = next((i for i, row in enumerate(grid) if not _is_title(row)), len(grid))
+    widest = max((sum(map(bool, row)) for row in grid), default=0)
+    header = next((i for i, row in enumerate(grid) if not _is_title(row, widest)), len(grid))
     if header == len(grid) - 1:
         header = 0  # those were labels without values
-    titles = [paragraph(next(filter(None, row))) for row in grid[:header]]
+    titles = [paragraph(" ".join(dict.fromkeys(row))) for row in grid[:header]]
     columns = _distinct(zip_longest(*grid[header:], fillvalue=""))
     escaped = ([text.replace("|", "\\|") for text in row] for row in zip(*columns, strict=True))
     lines = [f"| {' | '.join(row)} |" for row in escaped]
@@ -134,10 +135,12 @@ def table(rows: Iterable[Sequence[str]]) -> list[str]:
     return [*titles, "\n".join(lines)] if lines else titles
 
 
-def _is_title(row: list[str]) -> bool:
-    """One text, in the first cell or merged over several."""
+def _is_title(row: list[str], widest: int) -> bool:
+    """One text, perhaps merged over several cells, or a label and its value above a wide table."""
     texts = list(filter(None, row))
-    return len(set(texts)) == 1 and (bool(row[0]) or len(row) > 2)
+    if len(set(texts)) == 1:
+        return bool(row[0]) or len(row) > 2
+    return texts == row[:2] and widest > 3
 
 
 def _distinct(columns: Iterable[tuple[str, ...]]) -> list[tuple[str, ...]]:

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from lxml import etree
+
 from bot.documents.formats import markdown, office
 from bot.documents.formats.package import Package, attribute
 from bot.documents.limits import check_size
@@ -33,6 +35,7 @@ def read(data: bytes) -> str:
         for margin in root.iter(f"{STYLE}header", f"{STYLE}footer", "{*}annotation")
         for paragraph in margin.iter("{*}p")
     ]
+    etree.strip_elements(roots[0], "{*}annotation", with_tail=False)
     body = office.blocks(package.saved(), "odt")
     return markdown.join(body + markdown.aside(dict.fromkeys(margins)))
 

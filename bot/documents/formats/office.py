@@ -14,7 +14,8 @@ from bot.documents.formats import markdown
 from bot.documents.limits import check_length
 from bot.errors import FileError
 
-TITLE = "\ue000"  # a reader puts this private character before the text of a title
+# Private characters, with which a reader starts a paragraph to say what the model cannot.
+TITLE, CONTENTS, UNREAD = "\ue000", "\ue003", "\ue002"
 HEADING_WORDS = 12
 BOLD_LEVEL = 9  # below every heading that has a style
 
@@ -70,7 +71,7 @@ class Writer:
     def _block(self, block: Any, bold_headings: bool = False) -> Iterator[str]:
         match block.kind:
             case "heading" | "paragraph":
-                yield self._paragraph(block, bold_headings)
+                yield from self._paragraph(block, bold_headings)
             case "list":
                 yield self._list(block.list)
             case "table":
@@ -82,15 +83,19 @@ class Writer:
             case "math":
                 yield markdown.paragraph(_formula(block.text))
 
-    def _paragraph(self, block: Any, bold_headings: bool) -> str:
+    def _paragraph(self, block: Any, bold_headings: bool) -> list[str]:
         text = self._counted(self._text(content := block.content))
+        if text.startswith(UNREAD):
+            return [markdown.not_read(text[1:])]
+        if CONTENTS in text:
+            return markdown.aside([markdown.paragraph(text.replace(CONTENTS, ""))])
         if TITLE in text:
-            return markdown.heading(1, text.replace(TITLE, ""))
+            return [markdown.heading(1, text.replace(TITLE, ""))]
         if block.kind == "heading":
-            return markdown.heading(block.level + 1, text)
+            return [markdown.heading(block.level + 1, text)]
         if bold_headings and _is_bold_heading(content, text.strip()):
-            return markdown.heading(BOLD_LEVEL, text)
-        return markdown.paragraph(text)
+            return [markdown.heading(BOLD_LEVEL, text)]
+        return [markdown.paragraph(text)]
 
     def _list(self, listing: Any) -> str:
         entries = []

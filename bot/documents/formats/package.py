@@ -25,8 +25,13 @@ class Package:
         if sum(entry.file_size for entry in entries) > MAX_XML_BYTES:
             raise FileError(f"It unpacks to over {MAX_XML_BYTES // 10**6} MB. Split it.")
         # Parsing takes memory by the element.
-        if sum(self.part(n).count(b"<") for n in self.names if n.endswith(MARKUP)) > MAX_TAGS:
+        if self.count(b"<") > MAX_TAGS:
             raise FileError(f"It unpacks to over {MAX_TAGS:,} XML tags. Split it.")
+
+    def count(self, *marks: bytes) -> int:
+        """How often these occur in its markup."""
+        parts = (self.part(name) for name in self.names if name.endswith(MARKUP))
+        return sum(part.count(mark) for part in parts for mark in marks)
 
     def part(self, name: str) -> bytes:
         with self._archive.open(name) as file:  # no more than it declares, whatever it holds

@@ -1,13 +1,21 @@
-"""Spreadsheets: XLSX, XLSB, XLS and ODS. Each sheet is a table under its name."""
+"""Spreadsheets: XLSX, XLS and ODS. Each sheet is a table under its name."""
 
 import io
 
 from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
 from bot.documents.formats import markdown, office
+from bot.documents.formats.kinds import ZIP
+from bot.documents.formats.package import Package
+from bot.documents.limits import MAX_CELLS
+from bot.errors import FileError
+
+CELL_ENDS = b"</c>", b"</table:table-cell>"
 
 
 def read(data: bytes) -> str:
+    if data.startswith(ZIP) and Package(data).count(*CELL_ENDS) > MAX_CELLS:
+        raise FileError(f"It has over {MAX_CELLS:,} cells. Split it.")
     document = office.parse(data)
     writer = office.Writer()
     blocks: list[str] = []

@@ -31,6 +31,9 @@ def page(html: str) -> str:
     found = Writer(body, title).blocks(body)
     if title is None and found:
         found.insert(0, markdown.heading(1, name))
+    start = next((i for i, block in enumerate(found) if block.startswith("# ")), 0)
+    if start and markdown.HEADING.match(above := found[start - 1]):
+        found[start - 1] = markdown.cell([above])  # a date or a department
     return markdown.join(markdown.outlined(found))
 
 

@@ -1,6 +1,7 @@
 """What on a page is a menu, which goes, and what only surrounds its content, which is set aside."""
 
 import re
+from itertools import pairwise
 
 from bot.documents.formats.html.tree import BLOCKS, CONTAINERS, HEADINGS, Element, names
 
@@ -43,7 +44,7 @@ def mark_surroundings(body: Element, title: Element | None) -> None:
         path.append(inner)
     while len(path) > 1 and path[-1].tag not in CONTAINERS | {"td"}:
         path.pop()
-    for parent, main in zip(path, path[1:], strict=False):
+    for parent, main in pairwise(path):
         parent.children = [c if c is main else _set_aside(c) for c in parent.children]
     if title:
         _rescue(body, title)
@@ -92,6 +93,9 @@ def _is_beside(element: Element) -> bool:
         return False
     if element.tag in SIDE_TAGS or element.get("role") in SIDE_ROLES:
         return True
+    if element.tag == "figure":  # all the text around a picture is its caption
+        inner = {e.tag for e in element.descendants()}
+        return inner.isdisjoint(("table", "pre", "blockquote")) and "img" in inner
     if element.tag not in CONTAINERS | {"ul", "ol", "p", "table"}:
         return False
     # An id is often made from a section's heading, so only a whole one on a `<div>` counts.
@@ -126,7 +130,8 @@ def _main_part(parent: Element) -> Element | None:
             return None
         if other.tag in ("p", "ul", "ol", "table", "pre") and best.tag != "article":
             return None
-        if twin and other.prose and (best.get("class") or not best.get("id")):
+        named = best.tag == "div" and best.get("id") and not best.get("class")
+        if twin and other.prose and not named:
             return None
     return best
 

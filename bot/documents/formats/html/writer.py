@@ -8,7 +8,7 @@ from bot.documents.limits import check_length
 
 RAISING_STYLE = re.compile(r"(?i)vertical-align\s*:\s*super")
 MAX_SPAN = 1000  # as in browsers
-LONG_CELL = 400  # characters
+LABEL, LONG_CELL = 40, 400  # characters
 
 
 class Writer:
@@ -46,7 +46,9 @@ class Writer:
     def _block(self, element: Element) -> list[str]:
         if mark := self._marks.get(element.get("id")):
             text = markdown.cell(self.blocks(element))
-            return [markdown.footnote(mark, [re.sub(rf"^\[?{re.escape(mark)}[].]* ", "", text)])]
+            return [
+                markdown.footnote(mark, [re.sub(rf"^(<sup>|\[)*{mark}(</sup>|[].])+", "", text)])
+            ]
         if element.tag in HEADINGS:
             level = 1 if element is self._title else int(element.tag[1]) + 1
             return [markdown.heading(level, markdown.cell(self.blocks(element)))]
@@ -55,6 +57,8 @@ class Writer:
                 return self._list(element)
             case "li":
                 return [markdown.item("-", self.blocks(element))]
+            case "dl":
+                return _with_values(self.blocks(element))
             case "pre":
                 return [markdown.code(_verbatim(element))]
             case "blockquote":
@@ -102,6 +106,17 @@ def _end_paragraph(blocks: list[str], words: list[str]) -> None:
     if text := markdown.paragraph("".join(words)):
         blocks.append(text)
     words.clear()
+
+
+def _with_values(blocks: list[str]) -> list[str]:
+    """A short label such as "Editor:" goes on one line with its value."""
+    found: list[str] = []
+    for block in blocks:
+        if found and len(found[-1]) < LABEL and found[-1].endswith(":") and block[0].isalnum():
+            found[-1] += f" {block}"
+        else:
+            found.append(block)
+    return found
 
 
 def _is_raised(element: Element) -> bool:

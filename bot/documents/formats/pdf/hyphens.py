@@ -1,8 +1,9 @@
-"""Whether a hyphen at a line's end is the typesetter's ("in-come") or the writer's ("forty-two")."""
+"""Whose a hyphen at a line's end is: the typesetter's (in-come) or the writer's (forty-two)."""
 
 import functools
 import re
 from collections.abc import Container, Iterable
+from itertools import pairwise
 
 WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 
@@ -14,15 +15,19 @@ class Hyphens:
         self._spelled = {word for line in lines for word in WORD.findall(line.lower())}
 
     def unwrap(self, lines: list[str]) -> str:
-        parts = []
-        for line, following in zip(lines, [*lines[1:], ""], strict=True):
-            if not following or not line.endswith(("-", "–", "—", "/")) or line[-2:-1] in " " or (line[-1] == "-" and following.split()[0] in ("and", "or")):
-                parts.append(f"{line} ")
-            elif line[-1] == "-" and self._is_broken(line.split()[-1][:-1], following):
-                parts.append(line[:-1])
-            else:
-                parts.append(line)
-        return "".join(parts).strip()
+        return "".join([*(self._ending(*pair) for pair in pairwise(lines)), *lines[-1:]])
+
+    def _ending(self, line: str, following: str) -> str:
+        """The line, ready for the next to be put after it."""
+        word = line.split()[-1]
+        if len(word) < 2 or not word.endswith(("-", "–", "—", "/")):
+            return f"{line} "
+        if word[-1] != "-":
+            return line
+        if self._is_broken(word[:-1], following):
+            return line[:-1]
+        suspended = following.split()[0] in ("and", "or")  # as in "pre- and post-war"
+        return f"{line} " if suspended else line
 
     def _is_broken(self, before: str, after: str) -> bool:
         if not (before[-1].isalpha() and after[0].isalpha()):
@@ -45,4 +50,4 @@ class Hyphens:
 def _english() -> Container[str]:
     from spellchecker import SpellChecker
 
-    return SpellChecker(language="en")
+    return SpellChecker(language="en").word_frequency.dictionary

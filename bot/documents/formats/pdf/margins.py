@@ -9,7 +9,7 @@ from bot.documents.formats.pdf.page import Page
 from bot.documents.formats.pdf.spans import Row
 
 MOST_ROWS = 3
-MARGIN = 0.16  # of a page's height
+MARGIN = 0.19  # of a page's height
 PAGE_NUMBER = re.compile(r"(?i)\W*(page )?(\d{1,4}|[ivx]{1,6})( ?(of|/) ?\d+)?\W*")
 
 Key = tuple[int, str, int]
@@ -51,7 +51,8 @@ def _outermost(rows: list[Row], edge: float, reach: float, body_size: float) -> 
         line = spans.joined(row)
         if abs(line.base - edge) > reach or line.size > 1.15 * body_size:
             break
-        if (n < len(rows) and abs(rows[n][0].base - line.base) > 1.7 * line.size) or (n == len(rows) and edge > line.base):
+        alone = n == len(rows) and edge > line.base  # a foot with no body above it
+        if alone or (n < len(rows) and abs(rows[n][0].base - line.base) > 1.7 * line.size):
             count = n
     return rows[:count]
 
@@ -69,7 +70,9 @@ def _keys(row: Row, page: int) -> Iterator[Key]:
 
 def _running(rows: list[Row], page: int, seen: Counter[Key], least: int) -> int:
     for count, row in enumerate(rows):
-        numbered = count == 0 and PAGE_NUMBER.fullmatch(_text(row))
+        ends = row[0].text, row[-1].text
+        counted = page > 0 and len(row) < 4 and str(page + 1) in ends and not row[0].bold
+        numbered = count == 0 and (counted or PAGE_NUMBER.fullmatch(_text(row)))
         if not numbered and all(seen[key] < least for key in _keys(row, page)):
             return count
     return len(rows)

@@ -23,6 +23,9 @@ MONO = re.compile(
     r"(?i)mono(?!type)|courier|consol|menlo|typewriter|nimbusmon|(cm|sf|ec|tx)(sl)?tt"
 )
 NO_LETTER = re.compile("[\x00-\x1f\x7f-\x9f\ufffd\uffff]")
+# An old TeX font names no letters for its ligatures, which come as their places in the font.
+TEX_LIGATURES = dict(zip("\x0b\x0c\x0e\x0f\x1b\x1c\x1d\x1e\x1f", "ﬀﬁﬃﬄﬀﬁﬂﬃﬄ", strict=True))
+TEX_LIGATURE = re.compile("(?<=[a-z])[{0}]|[{0}](?=[a-z])".format("".join(TEX_LIGATURES)))
 # PDFium writes a hyphen at a line's end as U+0002 or U+FFFE.
 LETTERS = str.maketrans(
     dict.fromkeys("\x02\ufffe\xad\u2010", "-")
@@ -67,12 +70,18 @@ def _read(pdf: Any, source: Any, words: "_Words") -> Page:
     if len(NO_LETTER.findall(text)) > max(10, len(text) / 4):
         return Page(fault=GARBLED)
     for span in page.spans:
-        span.text = markdown.line(NO_LETTER.sub("", span.text))
+        span.text = markdown.line(NO_LETTER.sub(_unknown, span.text))
     page.spans = [span for span in page.spans if span.text]
     page.asides = [NO_LETTER.sub(" ", text) for text in page.asides]
     if len(text.split()) <= CAPTION_WORDS and _is_picture(source, any(map(str.isalpha, text))):
         page.fault = PICTURE
     return page
+
+
+def _unknown(found: re.Match[str]) -> str:
+    """A nameless glyph inside a word leaves a mark. Elsewhere it is an ornament."""
+    around = found.string[max(0, found.start() - 1) : found.end() + 1]
+    return "\ufffd" if sum(map(str.isalnum, around)) == 2 else ""
 
 
 class _Words:
@@ -86,6 +95,7 @@ class _Words:
         count = raw.FPDFText_CountChars(self._text)
         codes = (raw.FPDFText_GetUnicode(self._text, i) for i in range(count))
         characters = "".join(chr(code) if code < 0x110000 else "\ufffd" for code in codes)
+        characters = TEX_LIGATURE.sub(lambda code: TEX_LIGATURES[code[0]], characters)
         found: dict[complex, list[Span]] = {}
         for word in re.finditer(r"[^\s\x02\ufffe]+[\x02\ufffe]?", characters):
             for start, end in self._runs(*word.span()):

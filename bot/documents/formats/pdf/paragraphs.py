@@ -11,8 +11,8 @@ from bot.documents.formats.pdf.hyphens import Hyphens
 from bot.documents.formats.pdf.spans import MARKER, Row, Span
 
 SENTENCE_END = re.compile(r"""[.!?:]["'”’)\]]*(<sup>[^<]*</sup>)?$""")
-LEADER = re.compile(r"(?: ?\.){5,} ?(?=\w{1,5}$)")  # the dots in a table of contents
-NOTE_MARK = re.compile(r"<sup>([\w*†‡]{1,3})</sup> ?|(\d{1,3})\.? ")
+LEADER = re.compile(r"(?: ?\.){5,} ?(?=\w{1,9}$)")  # the dots in a table of contents
+NOTE_MARK = re.compile(r"<sup>([\w*∗†‡§]{1,3})</sup> ?|(\d{1,3})\.? ")
 NEARBY = 3  # rows above and below that show how long a full line is
 
 
@@ -41,7 +41,7 @@ class Body:
 
 @dataclass
 class Block:
-    kind: str  # paragraph, item, heading, code, table, contents or footnote
+    kind: str  # paragraph, item, heading, code, table, contents, label or footnote
     lines: list[Span]
     level: int = 1  # of a heading
     cells: list[list[list[str]]] = field(default_factory=list)
@@ -63,12 +63,21 @@ def blocks(regions: list[list[Row]], body: Body) -> list[Block]:
     }
     for region in regions:
         new = list(_region(region, body, marks))
+        for block in new:
+            if block.kind == "paragraph" and _is_label(block, body):
+                block.kind = "label"
         notes += [block for block in new if block.kind == "footnote"]
         new = [block for block in new if block.kind != "footnote"]
         if found and new and _runs_over(found[-1], new[0]):
             found[-1].lines += new.pop(0).lines
         found += new
     return found + notes
+
+
+def _is_label(block: Block, body: Body) -> bool:
+    """A tick or a legend of a chart, or a scrap of a formula."""
+    words = sum(len(word) > 1 and word.isalpha() for word in block.text.split())
+    return len(block.text) < 3 or (block.lines[0].size < 0.8 * body.size and words < 3)
 
 
 def mend_page_breaks(pages: list[list[Block]]) -> None:
@@ -126,7 +135,8 @@ def _kind(line: Span, body: Body, marks: set[str]) -> str:
     if line.mono and not body.mono:
         return "code"
     mark = NOTE_MARK.match(line.text)
-    if mark and line.size < 0.95 * body.size and (mark[1] or mark[2] in marks):
+    small = line.size < 0.95 * body.size and line.width > 4 * line.size
+    if mark and small and (mark[1] or mark[2] in marks):
         return "footnote"
     marker, _, rest = line.text.partition(" ")
     return "item" if rest and MARKER.fullmatch(marker) else "paragraph"
@@ -192,7 +202,7 @@ def written(page: list[Block], hyphens: Hyphens) -> Iterator[str]:
     for kind, run in groupby(page, lambda block: block.kind):
         if kind == "item":
             yield markdown.items(_items(list(run), hyphens))
-        elif kind == "contents":
+        elif kind in ("contents", "label"):
             yield from markdown.aside(markdown.paragraph(LEADER.sub(" ... ", b.text)) for b in run)
         else:
             yield from (text for block in run for text in _written(block, hyphens))
@@ -200,7 +210,8 @@ def written(page: list[Block], hyphens: Hyphens) -> Iterator[str]:
 
 def _written(block: Block, hyphens: Hyphens) -> list[str]:
     if block.kind == "table":
-        return markdown.table([hyphens.unwrap(c) if c else "" for c in row] for row in block.cells)
+        rows = [list(map(hyphens.unwrap, row)) for row in block.cells]
+        return markdown.table(rows) if len(rows) > 1 else list(map(markdown.paragraph, rows[0]))
     if block.kind == "code":
         left = min(line.left for line in block.lines)
         indents = (round((line.left - left) / (0.6 * line.size)) for line in block.lines)

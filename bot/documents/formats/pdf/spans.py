@@ -41,8 +41,9 @@ def from_words(words: list[Span]) -> list[Span]:
         if groups and _is_drop_cap(last := groups[-1][-1], word):
             last.base, last.size, word.text = word.base, word.size, word.text.lstrip()
         if groups and _follows(last := groups[-1][-1], word):
-            if word.base != last.base and word.left - last.right < 0.1 * word.size:
-                word.text = word.text.lstrip()  # PDFium takes a change of height for a new line
+            attached = word.base != last.base or word.text[1:2] in ",.;:)]"
+            if attached and word.left - last.right < 0.1 * word.size:
+                word.text = word.text.lstrip()  # a space that PDFium only guessed
             groups[-1].append(word)
         else:
             groups.append([word])

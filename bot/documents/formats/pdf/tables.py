@@ -1,53 +1,66 @@
 """Tables: rows whose wide gaps line up."""
 
 import re
-from bisect import bisect_right
 from itertools import pairwise
 
 from bot.documents.formats.pdf import spans
-from bot.documents.formats.pdf.spans import MARKER, Row
+from bot.documents.formats.pdf.spans import MARKER, Row, Span
 
 SECTION_NUMBER = re.compile(r"(\d{1,2}|[A-Z])(\.\d+)*\.?|\[\w+\]")
-ROW_GAP = 3.5  # font sizes, past which a table has ended
+# From one line down to the next, in font sizes: between cells that are centred on their row,
+# within a cell, and past a table's end.
+STAGGERED, WRAPPED, ROW_GAP = 0.8, 1.6, 3.5
+LEAST_GUTTER = 3  # points
 
 Column = tuple[float, float]  # its left and right edge
 
 
 def extent(rows: list[Row], start: int) -> int:
     """How many rows from `start` on make a table. None do if it is 0."""
-    if len(rows[start]) < 2 or _is_labelled(rows[start]):
+    first = rows[start]
+    if len(first) == 1 and start + 1 < len(rows) and _step(first, rows[start + 1]) < STAGGERED:
+        first = first + rows[start + 1]
+    if len(columns := _columns([], first)) < 2 or _is_labelled(first):
         return 0
-    columns = _columns([], rows[start])
     end, full = start + 1, 1
     for index in range(start + 1, len(rows)):
-        row, above = rows[index], rows[index - 1]
+        row, step = rows[index], _step(rows[index - 1], rows[index])
         widened = _columns(columns, row)
-        gap = (row[0].base - above[0].base) / row[0].size
-        if gap > ROW_GAP or len(widened) < max(2, len(columns) - len(columns) // 4):
+        if step > ROW_GAP or len(widened) < max(2, len(columns) - len(columns) // 4):
             break
-        if len(row) > 1:
+        if len(row) > 1 or step < STAGGERED:
             end, full = index + 1, full + 1
-        elif end == index and gap < 1.6 and (row[0].left > columns[0][1] or _goes_on(row)):
+        elif step < WRAPPED and (row[0].left > columns[0][1] or (end == index and _goes_on(row))):
             end = index + 1
         elif index - end > 1:
             break
         columns = widened
-    widest = max((b[0] - a[1] for a, b in pairwise(columns)), default=0) / rows[start][0].size
+    if any(map(_is_equation, rows[start:end])):
+        return 0
+    widest = max(b[0] - a[1] for a, b in pairwise(columns)) / first[0].size
     return end - start if full > 2 or (full == 2 and widest > 2) else 0
 
 
 def cells(rows: list[Row]) -> list[list[list[str]]]:
     """The lines of each cell of each of the table's rows."""
     columns: list[Column] = []
-    for row in rows:
-        columns = _columns(columns, row)
-    lefts = [left for left, _ in columns]
+    for row in sorted(rows, key=len, reverse=True):  # a merged cell must not join two columns
+        columns = _columns(columns, [span for span in row if len(_under(span, columns)) < 2])
     table = []
-    for group in _grouped(rows, columns[0][1]):
-        table.append(found := [[] for _ in columns])  # type: ignore[var-annotated]
+    for group in _grouped(rows, columns):
+        found: list[list[str]] = [[] for _ in columns]
         for span in group:
-            found[bisect_right(lefts, span.left) - 1].append(span.text)
+            found[_under(span, columns)[0]].append(span.text)
+        table.append(found)
     return table
+
+
+def _step(above: Row, row: Row) -> float:
+    return (row[0].base - above[0].base) / row[0].size
+
+
+def _under(span: Span, columns: list[Column]) -> list[int]:
+    return [i for i, (start, end) in enumerate(columns) if span.left <= end and start <= span.right]
 
 
 def _is_labelled(row: Row) -> bool:
@@ -58,32 +71,55 @@ def _is_labelled(row: Row) -> bool:
     return len(row) == 2 and bool(MARKER.fullmatch(label) or SECTION_NUMBER.fullmatch(label))
 
 
+def _is_equation(row: Row) -> bool:
+    numbered = re.fullmatch(r"\(\d+\)", row[-1].text)
+    return any(span.text == "=" or (numbered and "=" in span.text) for span in row)
+
+
 def _goes_on(row: Row) -> bool:
-    return spans.joined(row).text[0].islower()
+    return any(span.text[0].islower() for span in row)
 
 
 def _columns(columns: list[Column], row: Row) -> list[Column]:
     merged: list[Column] = []
     for left, right in sorted([*columns, *((span.left, span.right) for span in row)]):
-        if merged and left < merged[-1][1] + 0.4 * row[0].size:
+        if merged and left < merged[-1][1] + LEAST_GUTTER:
             merged[-1] = merged[-1][0], max(merged[-1][1], right)
         else:
             merged.append((left, right))
     return merged
 
 
-def _grouped(rows: list[Row], first_column_end: float) -> list[Row]:
-    """A cell's second line is drawn before the cell beside it, or has no first cell of its own."""
-    drawn = sorted((span for row in rows for span in row), key=lambda span: span.order)
-    by_rows = any(b.right < a.left and b.base > a.base for a, b in pairwise(drawn))
+def _grouped(rows: list[Row], columns: list[Column]) -> list[Row]:
+    """The spans of each of the table's rows, which may take several lines."""
     groups: list[Row] = []
-    last = -1
-    for row in rows:
-        close = groups and row[0].base - groups[-1][-1].base < 1.35 * row[0].size
-        wrapped = close and (row[0].left > first_column_end or (len(row) == 1 and _goes_on(row)))
-        if wrapped or (by_rows and min(span.order for span in row) < last):
-            groups[-1] += row
-        else:
-            groups.append(list(row))
-        last = max(last, *(span.order for span in row))
+    for group in _as_drawn(rows, columns):
+        lines = spans.rows(group)
+        for part in [group] if _is_one_row(lines) else lines:
+            clues = (part[0].left > columns[0][1]) + (len(part) == 1) + _goes_on(part)
+            if groups and clues > 1 and _step(groups[-1][-1:], part) < 1.35:
+                groups[-1] += part
+            else:
+                groups.append(list(part))
     return groups
+
+
+def _as_drawn(rows: list[Row], columns: list[Column]) -> list[Row]:
+    """Most files draw a table cell by cell, so a row ends where the drawing turns back."""
+    drawn = sorted((span for row in rows for span in row), key=lambda span: span.order)
+    groups = [drawn[:1]]
+    for last, span in pairwise(drawn):
+        before, now = _under(last, columns)[0], _under(span, columns)[0]
+        if now < before or (now == before and _step([last], [span]) > WRAPPED):
+            groups.append([])
+        groups[-1].append(span)
+    descending = all(max(s.base for s in a) < min(s.base for s in b) for a, b in pairwise(groups))
+    return groups if descending else rows
+
+
+def _is_one_row(lines: list[Row]) -> bool:
+    """Otherwise they are rows that were drawn column by column."""
+    later = [span for line in lines[1:] for span in line]
+    going_on = sum(span.text[0].islower() for span in later)
+    figures = sum(not any(map(str.isalpha, span.text)) for span in later)
+    return 4 * going_on >= len(later) or (len(lines) < 4 and 2 * figures < len(later))
