@@ -16,7 +16,7 @@ ROOT = Path(__file__).parent.parent
 SOURCES = [*ROOT.glob("bot/**/*.py"), *ROOT.glob("tokenizer/*.py")]
 LAYERS = [
     ["tokenizer"],
-    ["errors", "quiet", "reply"],
+    ["cores", "errors", "quiet", "reply"],
     ["checkpoint"],
     ["documents", "model"],
     ["generation"],
