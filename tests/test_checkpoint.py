@@ -96,3 +96,15 @@ def test_only_a_repository_id_goes_to_the_hub(folder, monkeypatch):
             Bot.load(mistyped)
     assert Bot.load("owner/repo").config.design == "plain"
     assert asked == ["owner/repo"]
+
+
+def test_saving_removes_only_what_the_old_checkpoint_names(folder):
+    old = Checkpoint.open(folder)
+    theirs = [folder / "weights-epoch_000010.safetensors", folder / "tokenizer-multilingual.model"]
+    theirs.append(folder / "weights-0123456789ab.safetensors")
+    for path in theirs:
+        path.write_text("mine")
+    graphs = {"encoder": b"e", "step": b"s"}
+    checkpoint.save(folder, old.config, old.skills, old.tokenizer(), {}, graphs)
+    kept = {folder / "config.json", *theirs, *Checkpoint.open(folder).files.values()}
+    assert set(folder.iterdir()) == kept and not old.files["weights"].exists()

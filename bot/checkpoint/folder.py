@@ -8,6 +8,7 @@ import hashlib
 import json
 import os
 import re
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
@@ -89,18 +90,41 @@ def save(
     weights: dict[str, np.ndarray],
     graphs: dict[str, bytes],
 ) -> None:
-    """Write a checkpoint. One that is there already stays whole until the new one is."""
+    """Write a checkpoint. One that is there already stays whole until the new one is.
+
+    Only the files that the old config.json names are removed.
+    """
     folder.mkdir(parents=True, exist_ok=True)
+    old = own_files(folder)
     contents = {"tokenizer": tokenizer.model, "weights": safetensors.numpy.save(weights), **graphs}
     files = {role: _name(role, hashlib.sha256(data).hexdigest()) for role, data in contents.items()}
-    for role, data in contents.items():
-        write_atomically(folder / files[role], data)
     saved = {"format": FORMAT, "model": asdict(config), "skills": asdict(skills), "files": files}
-    write_atomically(folder / "config.json", (json.dumps(saved, indent=2) + "\n").encode())
-    for role in *SUFFIXES, *ModelConfig().graphs:
-        for old in folder.glob(_name(role, "?" * 12)):
-            if old.name != files.get(role):
-                old.unlink()
+    added = {name for name in files.values() if not (folder / name).exists()}
+    try:
+        for role, data in contents.items():
+            write_atomically(folder / files[role], data)
+        write_atomically(folder / "config.json", (json.dumps(saved, indent=2) + "\n").encode())
+    finally:
+        for name in (old | added) - own_files(folder):
+            (folder / name).unlink(missing_ok=True)
+
+
+def own_files(folder: Path) -> set[str]:
+    """The data files of the folder's checkpoint. Another program's config.json is an error."""
+    config = folder / "config.json"
+    if not config.exists():
+        return set()
+    with suppress(ValueError, KeyError, TypeError, AttributeError):
+        saved = json.loads(config.read_bytes())
+        if {"format", "model", "skills"} <= saved.keys():
+            return {Path(name).name for name in saved["files"].values()}
+    raise not_ours(config)
+
+
+def not_ours(path: Path) -> CheckpointError:
+    return CheckpointError(
+        f"{path} is not gistbot's, and would be replaced. Move it, or choose another --out."
+    )
 
 
 def to_eight_bits(weights: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
@@ -110,17 +134,21 @@ def to_eight_bits(weights: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
         stored[name] = array = array.astype(np.float32)
         if array.ndim == 2 and min(array.shape) > 16:
             scale = np.abs(array).max(axis=int(name == "embedding"), keepdims=True) / 127
+            scale[scale == 0] = 1
             stored[name], stored[name + SCALE] = np.round(array / scale).astype(np.int8), scale
     return stored
 
 
 def write_atomically(path: Path, data: bytes) -> None:
     partial = path.with_name(f".{path.name}.partial")
-    with partial.open("wb") as file:
-        file.write(data)
-        file.flush()
-        os.fsync(file.fileno())
-    partial.replace(path)
+    try:
+        with partial.open("wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
 
 
 def _name(role: str, digest: str) -> str:

@@ -2,14 +2,14 @@
 
 import click
 
-from bot.cli.reading import answer, chat, summarize
+from bot.cli.reading import answer, chat, fetch, summarize
 from bot.cli.serving import serve
-from bot.cli.training import evaluate, train
+from bot.cli.training import evaluate, pack, train
 
 __all__ = ["main", "serve"]
 
 
-@click.group(commands=[summarize, answer, chat, serve, train, evaluate])
+@click.group(commands=[summarize, answer, chat, fetch, serve, train, evaluate, pack])
 @click.version_option(package_name="gistbot")
 def main() -> None:
     """Chat with a text on your own CPU."""

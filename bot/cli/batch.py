@@ -3,7 +3,6 @@
 import functools
 import json
 import multiprocessing
-import os
 import signal
 from collections import deque
 from collections.abc import Iterable, Iterator
@@ -14,12 +13,13 @@ from typing import Any
 
 from tqdm import tqdm
 
-from bot import Decoding, FileError, GistbotError
+from bot import Decoding, GistbotError
 from bot.checkpoint.folder import Checkpoint
-from bot.cli.common import load, read_input
+from bot.cli.common import files_in, load, read_input
+from bot.cores import cores
 from bot.documents.encoding import open_text
-
-TEXT_FIELDS = ("text", "source", "context", "input", "document", "article", "content", "body")
+from bot.training.records import column_name
+from bot.training.rows import TEXTS
 
 Result = dict[str, Any]  # where a text came from, and its "summary" or an "error"
 
@@ -32,13 +32,14 @@ class Settings:
     length: str
     style: str
     decoding: Decoding
+    about: str | None
 
 
 def summarize_all(paths: Iterable[str], settings: Settings, jobs: int | None) -> Iterator[Result]:
     Checkpoint.open(settings.model)  # one message for a bad model, not one for each text
-    files = [file for path in paths for file in _files(path)]
+    files = [file for path in paths for file in files_in(path)]
     total = None if any(file.lower().endswith(".jsonl") for file in files) else len(files)
-    jobs = jobs or os.cpu_count() or 1
+    jobs = jobs or cores()
     spawn = multiprocessing.get_context("spawn")
     ignore_ctrl_c = signal.signal, (signal.SIGINT, signal.SIG_IGN)
     waiting: deque[Future[Result]] = deque()
@@ -61,16 +62,6 @@ def summarize_all(paths: Iterable[str], settings: Settings, jobs: int | None) ->
         yield from finished(keep=0)
 
 
-def _files(path: str) -> list[str]:
-    if not (folder := Path(path)).is_dir():
-        return [path]
-    found = (file for file in sorted(folder.rglob("*")) if file.is_file())
-    shown = [str(f) for f in found if not any(p[0] == "." for p in f.relative_to(folder).parts)]
-    if not shown:
-        raise FileError(f"{path} holds no files.")
-    return shown
-
-
 def _items(file: str) -> Iterator[Result]:
     """A file is read by its worker. Standard input and JSON Lines are read here."""
     try:
@@ -89,10 +80,12 @@ def _items(file: str) -> Iterator[Result]:
 
 def _row(line: str, place: str) -> Result:
     try:
-        row = {key.strip().lower(): value for key, value in json.loads(line).items()}
+        row = {column_name(key): value for key, value in json.loads(line).items()}
     except (ValueError, AttributeError):
         return {"error": f"{place}: It is not a JSON object."}
-    text = next((row[field] for field in TEXT_FIELDS if isinstance(row.get(field), str)), None)
+    text = next(
+        (row[name] for name in ("text", "source", *TEXTS) if isinstance(row.get(name), str)), None
+    )
     found = {"error": f'{place}: It has no "text" field.'} if text is None else {"text": text}
     return {**({"id": row["id"]} if "id" in row else {}), **found}
 
@@ -105,9 +98,12 @@ def _summarize(item: Result, settings: Settings) -> Result:
         text = item.pop("text") if "text" in item else read_input(item["file"])
         place = item["file"] + (f", line {item['line']}: " if "line" in item else ": ")
         bot = _load(settings.model, threads=1)
-        reply = bot.summarize(text, settings.length, settings.style, settings.decoding)
+        reply = bot.summarize(
+            text, settings.length, settings.style, settings.decoding, about=settings.about
+        )
         if reply.kind == "notice":
             raise GistbotError(reply.read())
-        return {**item, "summary": reply.read(), "finish_reason": reply.finish_reason}
+        done = {"summary": reply.read(), "finish_reason": reply.finish_reason}
+        return {**item, **done, **({"notes": reply.notes} if reply.notes else {})}
     except GistbotError as error:
         return {**item, "error": f"{place}{error}"}

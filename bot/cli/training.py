@@ -1,9 +1,10 @@
 """`train` and `evaluate`."""
 
+import contextlib
 import importlib.util
 import json
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -76,11 +77,9 @@ def size_options(command: Callable) -> Callable:
 @size_options
 def train(data: tuple[Path, ...], validation: tuple[Path, ...], **given: Any) -> None:
     """Train a model on files of pairs."""
-    if not importlib.util.find_spec("tensorflow"):
-        raise SettingError(
-            'Training needs TensorFlow. In the gistbot folder, run: pip install ".[train]"'
-        )
+    _need("tensorflow", "Training")
 
+    from bot.training import output
     from bot.training.options import Options
     from bot.training.rows import Data
 
@@ -88,14 +87,33 @@ def train(data: tuple[Path, ...], validation: tuple[Path, ...], **given: Any) ->
     sizes = {name: size for name in SIZES if (size := given.pop(name)) is not None}
     held_out = Data(validation, *columns) if validation else None
     options = Options(Data(data, *columns), validation=held_out, sizes=sizes, **given)
-    options.check_folder()
+    with output.writing(options.out):
+        output.check_folder(options.out, options.resume, options.overwrite)
+        output.check_run_files(options.out)
+        with _loading_tensorflow():
+            from bot.training import train as training
 
-    os.environ["KERAS_BACKEND"] = "tensorflow"
-    os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
-    with quiet():
-        from bot.training import train as training
+        training.train(options)
 
-    training.train(options)
+
+@click.command(cls=Command)
+@click.argument("model")
+@click.option("--out", required=True, type=PATH, help="The folder for the checkpoint.")
+@click.option("--weights", type=PATH, help="A safetensors file to take in place of the model's.")
+@click.option("--overwrite", is_flag=True, help="Replace the checkpoint in --out.")
+def pack(model: str, out: Path, weights: Path | None, overwrite: bool) -> None:
+    """Store a checkpoint's matrices in 8 bits, as the shipped one has them."""
+    _need("tensorflow", "Packing")
+
+    from bot.training import output
+
+    with output.writing(out):
+        output.check_folder(out, overwrite=overwrite)
+        with _loading_tensorflow():
+            from bot.training import packing
+
+        packing.pack(model, out, weights)
+    click.echo(f"The packed checkpoint is in {out}.")
 
 
 @click.command(cls=Command)
@@ -113,6 +131,8 @@ def evaluate(
     **columns: str | None,
 ) -> None:
     """Score a model on files of pairs, beside the first three sentences of each source."""
+    _need("rouge_score", "Scoring")
+
     from bot.training import evaluation
     from bot.training.rows import Data, Troubles
 
@@ -123,3 +143,20 @@ def evaluate(
         click.echo(trouble, err=True)
     summaries = {task: tally.summary() for task, tally in tallies.items()}
     click.echo(json.dumps(summaries) if as_json else evaluation.table(tallies))
+
+
+def _need(module: str, job: str) -> None:
+    if not importlib.util.find_spec(module):
+        extra = "train" if module == "tensorflow" else "evaluate"
+        raise SettingError(
+            f"{job} needs more packages. In the gistbot folder, run `uv sync` "
+            f'or `pip install ".[{extra}]"`.'
+        )
+
+
+@contextlib.contextmanager
+def _loading_tensorflow() -> Iterator[None]:
+    os.environ["KERAS_BACKEND"] = "tensorflow"
+    os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
+    with quiet():
+        yield

@@ -31,6 +31,7 @@ class Corpus:
             digest.update(data)
             lengths.extend([len(ids), len(target)])
             self.tasks.add(row.task)
+        self._file.flush()  # so that a full disk shows here, and not inside TensorFlow
         self.lengths = np.array(lengths, np.int64).reshape(-1, 2)  # of the source and the target
         self.fingerprint = digest.hexdigest()
         self._starts = np.concatenate([[0], np.cumsum(self.lengths @ [2, 1])]) * 4

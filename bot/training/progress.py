@@ -10,7 +10,7 @@ import safetensors.numpy
 
 from bot.checkpoint.folder import write_atomically
 from bot.errors import CheckpointError
-from bot.training.options import RESUME_FILE
+from bot.training.output import RESUME_FILE
 
 
 @dataclass

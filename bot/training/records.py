@@ -1,8 +1,8 @@
 """The records of a data file, streamed, each with its line. Column names are in lower case."""
 
 import csv
-import datetime
 import json
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
@@ -11,6 +11,7 @@ from typing import Any
 from bot.documents.encoding import OPENERS, open_text
 from bot.documents.limits import MAX_CHARACTERS
 from bot.errors import FileError, GistbotError
+from bot.training.workbook import sheets
 
 Record = dict[str, Any]
 Records = Iterator[tuple[str, Record | str]]  # a place, and its record or why it has none
@@ -32,7 +33,7 @@ def records(path: Path, is_header: IsHeader) -> Records:
     except GistbotError:
         raise
     except ImportError as error:
-        raise FileError(f'Reading {path} needs the train extra: pip install ".[train]"') from error
+        raise FileError(f'Reading {path} needs more packages: pip install ".[evaluate]"') from error
     except Exception as error:  # each parser has its own errors
         raise FileError(f"{path} is damaged: {str(error).splitlines()[0]}") from error
 
@@ -62,24 +63,39 @@ def _json_lines(path: Path, is_header: IsHeader) -> Records:
 
 
 def _json(path: Path, is_header: IsHeader) -> Records:
-    """A list of rows, bare or under one key, or JSON Lines under the wrong name."""
+    """A list of rows, bare or under a key, or JSON Lines under the wrong name.
+
+    Of several lists, the one called train is read, or else the first.
+    """
     import ijson
 
     class Utf8:
         def read(self, size: int) -> bytes:
             return text.read(size).encode()
 
-    with open_text(path) as text:
-        opening = islice(ijson.parse(Utf8(), multiple_values=True), 10_000)
-        keys: list[str] = []
-        prefix = ""
-        for place, event, value in opening:
-            keys += [column_name(value)] * (event == "map_key" and not place)
-            if is_header(keys) or (event == "start_map" and place.endswith("item")):
-                prefix = "" if is_header(keys) else place
-                break
+    def items(prefix: str) -> Iterator[Any]:
         text.seek(0)
-        for number, row in enumerate(ijson.items(Utf8(), prefix, multiple_values=True), 1):
+        return ijson.items(Utf8(), prefix, multiple_values=True)
+
+    def holds_rows(prefix: str) -> bool:
+        return any(is_header(_keyed(row)) for row in islice(items(prefix), HEADER_WITHIN))
+
+    with open_text(path) as text:
+        keys: list[str] = []
+        lists: Counter[str] = Counter()  # the objects in each outermost list, by ijson's prefix
+        for place, event, value in ijson.parse(Utf8(), multiple_values=True):
+            keys += [column_name(value)] * (event == "map_key" and not place)
+            if event == "start_map" and place.split(".").count("item") == 1:
+                lists[place] += place.endswith("item")
+            if is_header(keys) or "item" in lists:
+                break
+        names = [] if is_header(keys) else [name for name in +lists if holds_rows(name)] or +lists
+        chosen = min(names, key=lambda name: "train" not in name.lower().split("."), default="")
+        for name in names:
+            for number in range(1, lists[name] + 1) if name != chosen else ():
+                reason = f"only the list {chosen.removesuffix('.item')} is read"
+                yield f"{name.removesuffix('.item')} row {number}", reason
+        for number, row in enumerate(items(chosen), 1):
             yield f"row {number}", _keyed(row)
 
 
@@ -99,12 +115,22 @@ def _separated(path: Path, is_header: IsHeader) -> Records:
         def rows(quoted: bool) -> Iterator[tuple[str, Sequence]]:
             text.seek(0)
             quote = '"' if quoted else None
+            lines: list[str] = []  # of the row that is being read
+
+            def remembered() -> Iterator[str]:
+                for line in text:
+                    lines.append(line)
+                    yield line
+
             reader = csv.reader(
-                text, delimiter=mark, quotechar=quote, skipinitialspace=True, strict=True
+                remembered(), delimiter=mark, quotechar=quote, skipinitialspace=True, strict=True
             )
             start = 1
             try:
                 for row in reader:
+                    if mark == "\t" and _are_rows(lines):
+                        raise csv.Error("a pair of stray quotes has joined rows")
+                    lines.clear()
                     yield f"line {start}", row
                     start = reader.line_num + 1
             except csv.Error as error:
@@ -122,22 +148,16 @@ def _separated(path: Path, is_header: IsHeader) -> Records:
         yield from _under_header(rows(quoted), is_header)
 
 
+def _are_rows(lines: list[str]) -> bool:
+    """Whether these lines of a TSV are several rows by themselves: each has as many tabs."""
+    tabs = [line.count("\t") for line in lines if line.strip()]
+    return len(tabs) > 1 and min(tabs) == max(tabs) > 0
+
+
 def _workbook(path: Path, is_header: IsHeader) -> Records:
-    from python_calamine import CalamineWorkbook
-
-    book = CalamineWorkbook.from_path(str(path))
-    for name in book.sheet_names:
-        rows = book.get_sheet_by_name(name, load_merged_cells=False).to_python(
-            skip_empty_area=False
-        )
-        cells = ((f"{name} row {n}", list(map(_shown, row))) for n, row in enumerate(rows, 1))
+    for name, rows in sheets(path):
+        cells = ((f"{name} row {number}", row) for number, row in enumerate(rows, 1))
         yield from _under_header(cells, is_header)
-
-
-def _shown(cell: Any) -> str:
-    if isinstance(cell, float) and cell.is_integer():
-        return str(int(cell))
-    return cell.isoformat() if isinstance(cell, datetime.date) else str(cell)
 
 
 def _parquet(path: Path, _: IsHeader) -> Records:

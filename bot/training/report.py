@@ -5,6 +5,7 @@ from pathlib import Path
 from matplotlib.figure import Figure
 
 from bot.checkpoint.folder import Checkpoint
+from bot.training.output import CARD_TITLE, PLOT_FILE
 from bot.training.progress import Progress
 from bot.training.start import Start
 
@@ -29,7 +30,7 @@ def card(saved: Checkpoint, start: Start, progress: Progress, rows: int, scores:
         if start.checkpoint
         else "It was trained from scratch."
     )
-    return f"""# A gistbot model
+    return f"""{CARD_TITLE}
 
 Serve this folder with `gistbot serve --model FOLDER`. {origin}
 
@@ -42,5 +43,5 @@ Serve this folder with `gistbot serve --model FOLDER`. {origin}
 
 {scores}
 
-![The loss while training](loss.png)
+![The loss while training]({PLOT_FILE})
 """

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from bot.checkpoint.config import TASKS
 from bot.errors import FileError
 from bot.training.records import Record, column_name, records
+from bot.training.workbook import Unformatted
 
 # Column names, in order of preference.
 TEXTS = (
@@ -165,6 +166,8 @@ def _text(value: Any) -> str:
         )
     if isinstance(value, dict):
         raise _Unusable("a cell is not text")
+    if isinstance(value, Unformatted):
+        raise _Unusable("a number's format cannot be read; unhide all rows, columns and sheets")
     text = "" if value is None or value != value else str(value)  # NaN is pandas's empty cell
     text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
     return text.strip().encode(errors="replace").decode()

@@ -7,7 +7,7 @@ import keras
 import tensorflow as tf
 
 from bot import Bot, SettingError
-from bot.checkpoint.folder import Checkpoint, save
+from bot.checkpoint.folder import Checkpoint, save, write_atomically
 from bot.model.export import export
 from bot.quiet import quiet
 from bot.training import loop, report
@@ -15,7 +15,8 @@ from bot.training.batches import Batches
 from bot.training.corpus import Corpus
 from bot.training.drills import Drills
 from bot.training.evaluation import evaluate, table
-from bot.training.options import RESUME_FILE, Options
+from bot.training.options import Options
+from bot.training.output import CARD_FILE, PLOT_FILE, RESUME_FILE
 from bot.training.progress import Progress
 from bot.training.rows import Row, Troubles
 from bot.training.start import Start, choose_start
@@ -94,9 +95,9 @@ def _report(
     with quiet():
         bot.writer.engine.warm_up()
     tallies = evaluate(bot, rows)
-    report.plot(progress, options.out / "loss.png")
+    report.plot(progress, options.out / PLOT_FILE)
     card = report.card(saved, start, progress, trained, table(tallies))
-    (options.out / "README.md").write_text(card, encoding="utf-8")
+    write_atomically(options.out / CARD_FILE, card.encode())
     for row, output in (sample for tally in tallies.values() for sample in tally.samples):
         print()
         for name, text in (
@@ -105,4 +106,4 @@ def _report(
             ("Model", output),
         ):
             print(f"{name:>6}: {''.join(c if c.isprintable() else ' ' for c in text[:200])}")
-    print(f"\n{table(tallies)}\n\nThe loss plot is {options.out / 'loss.png'}.")
+    print(f"\n{table(tallies)}\n\nThe loss plot is {options.out / PLOT_FILE}.")

@@ -36,7 +36,7 @@ class Trainer:
             self.model = Seq2Seq(start.config)
             keras.config.set_dtype_policy("float32")
             self.model.embedding.trainable = not frozen
-            optimizer = _optimizer(from_scratch=start.checkpoint is None)
+            optimizer = _optimizer(start.checkpoint is None, 1 / strategy.num_replicas_in_sync)
             self.optimizer = keras.optimizers.LossScaleOptimizer(optimizer) if half else optimizer
             self.optimizer.build(self.model.trainable_variables)
         if start.checkpoint:
@@ -78,23 +78,26 @@ class Trainer:
         ids, roles, before, target = batch
         written = tf.cast(target != PAD, tf.float32)
         pieces, rows = tf.reduce_sum(written), tf.reduce_sum(written[:, 0])
-        everyone = tf.distribute.get_replica_context().all_reduce("SUM", pieces)
+        replicas = tf.distribute.get_replica_context()
+        everyone = replicas.all_reduce("SUM", pieces)
         with tf.GradientTape() as tape:
             loss = summed_loss(self.model(ids, roles, before, training=training), ids, target)
             scaled = self.optimizer.scale_loss(loss / everyone)
         if training:
             weights = self.model.trainable_variables
-            gradients = tape.gradient(scaled, weights)
-            self.optimizer.apply(list(map(tf.convert_to_tensor, gradients)), weights)
+            gradients = list(map(tf.convert_to_tensor, tape.gradient(scaled, weights)))
+            # Keras looks for overflow and clips on each replica, and only then sums over them. So
+            # each is given the same share of the whole gradient, and clips at that share of 1.
+            self.optimizer.apply(replicas.all_reduce("MEAN", gradients), weights)
         shared = signals / self.strategy.num_replicas_in_sync
         return tf.concat([[loss, pieces, rows], shared], axis=0)
 
 
-def _optimizer(from_scratch: bool) -> keras.Optimizer:
+def _optimizer(from_scratch: bool, clip: float) -> keras.Optimizer:
     """Muon learns to copy in a few hundred steps, where AdamW stalls. AdamW's steps cost less."""
     if from_scratch:
         not_matrices = ["embedding", "logits", "gate", "bias"]
         return keras.optimizers.Muon(
-            0.0, exclude_layers=not_matrices, weight_decay=0.05, global_clipnorm=1.0
+            0.0, exclude_layers=not_matrices, weight_decay=0.05, global_clipnorm=clip
         )
-    return keras.optimizers.AdamW(0.0, weight_decay=0.01, beta_2=0.98, global_clipnorm=1.0)
+    return keras.optimizers.AdamW(0.0, weight_decay=0.01, beta_2=0.98, global_clipnorm=clip)

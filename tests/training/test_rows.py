@@ -187,3 +187,42 @@ def test_scores_stem_english_and_count_chinese_by_character():
     assert scores("The cats running", ["cat runs"])[:2] == pytest.approx([80, 200 / 3])
     assert scores("大桥关闭", ["大桥开放"]) == pytest.approx([50, 100 / 3, 50, 50, 0])
     assert scores("the Thames.", ["Seine", "Thames"])[3:] == [100, 100]
+
+
+def formatted(out, hidden=False):
+    book = openpyxl.Workbook()
+    book.active.append(["id", "source", "target"])
+    for value, form in (0.15, "0%"), (2134, "00000"), (1234.5, '"$"#,##0.00'), ("text", "@"):
+        book.active.append([7, "two\nlines", value])
+        book.active.cell(book.active.max_row, 3).number_format = form
+    book.active.column_dimensions["A"].hidden = hidden
+    book.save(out)
+
+
+def test_a_workbooks_numbers_read_as_they_are_shown(tmp_path):
+    rows, troubles = load(tmp_path / "a.xlsx", saved(formatted))
+    assert [row[2:] for row in rows] == [
+        ("two\nlines", t) for t in ("15%", "02134", "$1,234.50", "text")
+    ]
+    assert not troubles
+
+
+def test_a_number_whose_format_is_lost_is_reported(tmp_path):
+    rows, (trouble,) = load(tmp_path / "a.xlsx", saved(lambda out: formatted(out, hidden=True)))
+    assert [row[3] for row in rows] == ["text"]
+    assert trouble.startswith("3 skipped (a number's format") and "Sheet row 2" in trouble
+
+
+def test_of_several_splits_train_is_read_and_the_rest_are_reported(tmp_path):
+    splits = {"features": [{"name": "source"}], "test": RECORDS[:1], "train": RECORDS[1:]}
+    rows, troubles = load(tmp_path / "a.json", json.dumps(splits))
+    assert [row[2:] for row in rows] == PAIRS[1:]
+    assert troubles == ["1 skipped (only the list train is read): a.json test row 1"]
+
+
+@pytest.mark.parametrize(
+    "pairs", [[('"open', "a"), ("b", "c"), ('a 12"', "d")], [("a", '"open'), ("b", 'a 12"')]]
+)
+def test_stray_quotes_join_no_rows_of_a_tsv(tmp_path, pairs):
+    lines = "\n".join(map("\t".join, [("source", "target"), *pairs]))
+    assert load(tmp_path / "a.tsv", lines) == ([("summary", "", *pair) for pair in pairs], [])

@@ -17,7 +17,8 @@ from bot.model.presets import PRESETS
 from bot.training import loop
 from bot.training.batches import Batches
 from bot.training.corpus import Corpus
-from bot.training.options import RESUME_FILE, Options
+from bot.training.options import Options
+from bot.training.output import RESUME_FILE
 from bot.training.rows import Data, Troubles
 from bot.training.start import choose_start
 from bot.training.train import train
