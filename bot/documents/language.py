@@ -1,33 +1,69 @@
-"""Which language a text is in, by CLD2."""
+"""Which language a text is in, by CLD3."""
 
+import functools
 from collections import Counter
+from collections.abc import Container
 
-import pycld2
+import gcld3
 import regex
 
-SAMPLE = 1000  # characters from each of the start, the middle and the end
-_NOT_WORDING = regex.compile(r"\p{C}+")  # CLD2 refuses control characters
+PARTS, PART = 5, 600  # a long text is judged by so many stretches of so many characters
+ENOUGH = 100  # bytes of letters; with fewer, CLD3 is often sure and wrong
+FEW_WORDS = 3
+LEAST_SHARE = 30  # percent of a text that must be in a model's language
+ISO_CODES = {"iw": "he"}  # where CLD3, and so a checkpoint, has a withdrawn code
+_WORD = regex.compile(r"\p{L}[\p{L}\p{M}]+")
 
 
 def languages(text: str) -> Counter[str]:
-    """The percentage of the text in each language, by ISO code. Empty where CLD2 is unsure."""
-    if len(text) > 3 * SAMPLE:
-        text = " ".join(text[at : at + SAMPLE] for at in (0, len(text) // 2, len(text) - SAMPLE))
-    reliable, _, found = pycld2.detect(_NOT_WORDING.sub(" ", text), isPlainText=True)
+    """The percentage of the text in each language, by ISO code. Empty where CLD3 is unsure."""
+    identifier = gcld3.NNetLanguageIdentifier(0, 4 * PART)  # one cannot be shared by threads
+    parts = [part for words in _sample(text) if (part := " ".join(words))]
     shares: Counter[str] = Counter()
-    for _, code, share, _ in found:
-        if reliable and code != "un":
-            shares[code.partition("-")[0]] += share
+    for part in parts:
+        found = identifier.FindLanguage(part)
+        if found.is_reliable and "-" not in found.language:  # "ru-Latn" and its like are guesses
+            shares[found.language] += 100 // len(parts)
     return shares
 
 
 def language_notice(text: str, known: str | None) -> str | None:
     """What to tell the user, if little of the text is in the language that a model knows."""
-    if known is None or not (shares := languages(text)) or shares[known] >= 30:
+    if known is None or not (shares := languages(text)) or shares[known] >= LEAST_SHARE:
+        return None
+    words = [word for part in _sample(text) for word in part]
+    if _may_be_english(words) if known == "en" else len("".join(words).encode()) < ENOUGH:
         return None
     found = language_name(shares.most_common(1)[0][0])
     return f"This looks like {found}, and this model only reads {language_name(known)}."
 
 
 def language_name(code: str) -> str:
-    return next((name.title() for name, each in pycld2.LANGUAGES if each == code), code)
+    import iso639
+
+    try:
+        return iso639.Language.match(ISO_CODES.get(code, code)).name.partition(" (")[0]
+    except iso639.LanguageNotFoundError:
+        return code
+
+
+def _sample(text: str) -> list[list[str]]:
+    """The words of a few stretches, from the start to the end."""
+    starts = range(0, len(text), max(PART, len(text) // PARTS + 1))
+    return [_WORD.findall(text[start : start + PART]) for start in starts]
+
+
+def _may_be_english(words: list[str]) -> bool:
+    """CLD3 takes short messages, names and tables for many things. A word list is a check on it."""
+    if len(words) <= FEW_WORDS and all(map(str.isascii, words)):
+        return True
+    # Names are in no list, and nearly any two letters are.
+    telling = [word for word in words if len(word) > 2 and not word[0].isupper()] or words
+    return 2 * sum(word.lower() in english_words() for word in telling) > len(telling)
+
+
+@functools.cache
+def english_words() -> Container[str]:
+    from spellchecker import SpellChecker
+
+    return SpellChecker(language="en").word_frequency.dictionary
