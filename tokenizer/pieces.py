@@ -37,6 +37,10 @@ class Tokenizer:
         lines = filter(None, map(self._processor.encode, text.split("\n")))
         return [piece for line in lines for piece in (BREAK, *line)][1:]
 
+    def each(self, lines: list[str]) -> list[list[int]]:
+        """The ids of many single lines."""
+        return self._processor.encode(lines, num_threads=1 + (len(lines) > 500))
+
     def encode(self, text: str) -> Pieces:
         """The same ids, with where each stands in `text`."""
         ids: list[int] = []

@@ -1,67 +1,45 @@
 """A user's text, with what has been worked out about it, so that nothing is worked out twice."""
 
+from bisect import bisect
 from collections.abc import Callable
 from functools import cached_property
+from itertools import accumulate
 from typing import Any, TypeVar
 
+import numpy as np
 import regex
 
-from bot.checkpoint.config import Skills
-from bot.documents import clean, tables
-from bot.documents.excerpt import Excerpt, count_words
+from bot.documents.blocks import Block
+from bot.documents.excerpt import Excerpt, Span
 from bot.documents.language import language_notice
 from bot.documents.limits import check_size
-from bot.documents.markup import plain_lines
+from bot.documents.parsing import parse
 from bot.documents.sentences import Sentences
+from bot.documents.wording import wording
 from bot.errors import TextError
 from tokenizer import Tokenizer
 
 T = TypeVar("T")
 FEW_WORDS = 15
 LONGEST_SENTENCE = 160  # pieces
+MOST_NOTES = 5
 VISIBLE = regex.compile(r"[^\s\p{C}\ufffd▁]")  # all else encodes to nothing
 
 
 class Document:
     """Made by `Bot.document`. It can be shared between threads and conversations."""
 
-    def __init__(self, text: str, tokenizer: Tokenizer, room: int, skills: Skills) -> None:
+    def __init__(
+        self, text: str, name: str | None, tokenizer: Tokenizer, room: int, language: str | None
+    ) -> None:
+        """`room` is the pieces that the model reads at once, and `language` the one it knows."""
         if not isinstance(text, str):
             raise TextError(f"The text must be a str, not {type(text).__name__}. Use read(path).")
         if not VISIBLE.search(check_size(text)):
             raise TextError("The text is empty. Give it something to read.")
-        self.text = text
-        self.tokenizer, self.room, self._skills = tokenizer, room, skills
+        self.text, self.name = text, name
+        self.tokenizer, self.room, self._language = tokenizer, room, language
         self._kept: dict[Callable, Any] = {}
-
-    @cached_property
-    def notice(self) -> str | None:
-        """Why the model cannot read this text, if it cannot."""
-        return language_notice(self.text, self._skills.language)
-
-    @cached_property
-    def raw(self) -> Sentences:
-        """As it was given: what a model tuned on a user's own pairs expects."""
-        return self._split(Excerpt.of(self.text))
-
-    @cached_property
-    def is_table(self) -> bool:
-        """Whether there are tables, and hardly a word outside them."""
-        if self._prose:
-            return False
-        lines = plain_lines(Excerpt.of(self.text))
-        return tables.without_tables(lines).text != lines.text
-
-    @cached_property
-    def _prose(self) -> Excerpt | None:
-        """None if nearly all of the text is tables, code or quoted replies."""
-        text = clean.for_summary(Excerpt.of(self.text))
-        return text if count_words(text.text, FEW_WORDS) == FEW_WORDS else None
-
-    @cached_property
-    def prose(self) -> Sentences:
-        """What a summary is made from."""
-        return (self._split(self._prose) or self.raw) if self._prose else self._in_full
 
     def keep(self, work: "Callable[[Document], T]") -> T:
         """The result of `work(self)`, which is done only once."""
@@ -69,15 +47,113 @@ class Document:
             self._kept[work] = work(self)
         return self._kept[work]
 
-    @property
-    def searchable(self) -> Sentences:
-        """What questions are put to."""
-        return self.raw if "answer" in self._skills.tuned else self._in_full
+    @cached_property
+    def notice(self) -> str | None:
+        """Why the model cannot read this text, if it cannot."""
+        return language_notice(self.text, self._language)
 
     @cached_property
-    def _in_full(self) -> Sentences:
-        """Cleaned, with its tables, code and quoted replies kept."""
-        return self._split(clean.for_questions(Excerpt.of(self.text))) or self.raw
+    def notes(self) -> list[str]:
+        """What the file's reader could not read."""
+        gaps = [block.text for block in self.blocks if block.kind == "gap"]
+        if len(gaps) > MOST_NOTES:
+            gaps[MOST_NOTES - 1 :] = [f"Not read: {len(gaps) - MOST_NOTES + 1} more parts."]
+        return gaps
+
+    @cached_property
+    def blocks(self) -> list[Block]:
+        return parse(self.text)
+
+    @cached_property
+    def title(self) -> Block | None:
+        """Its own, or a mail's subject."""
+        titles = [block for block in self.blocks[:100] if block.kind == "title"]
+        headers = (block for block in self.blocks[:10] if block.kind == "header")
+        titles += [b for b in headers if b.label and b.label.text.lower() == "subject"]
+        return titles[0] if titles else None
+
+    @cached_property
+    def sentences(self) -> Sentences:
+        """Of all the blocks, as plain prose."""
+        return self._split(self._wording[0])
+
+    @cached_property
+    def owners(self) -> list[Block]:
+        """The block of each sentence."""
+        starts = [start for start, _ in self.sentences.spans]
+        return [self.blocks[i] for i in np.searchsorted(self._wording[1], starts, "right") - 1]
+
+    @cached_property
+    def raw(self) -> Sentences:
+        """As it was given: what a model tuned on a user's own pairs expects."""
+        return self._split(Excerpt.of(self.text))
+
+    def words(self, block: Block, labelled: bool = True) -> Excerpt:
+        """A block as plain prose, with or without its number, speaker or header's name."""
+        (prose, starts), at = self._wording, self._numbers[block]
+        words = prose[int(starts[at]), int(starts[at + 1]) - 1]
+        if block.label and not labelled:
+            words = words[len(block.label.text) + (block.kind != "item"), len(words.text)]
+        return words.strip()
+
+    def cells(self, row: Block) -> list[Excerpt]:
+        words = self.words(row)
+        reached = np.maximum.accumulate(words.origin)
+        places = (np.searchsorted(reached, (cell.start, cell.end)) for cell in row.lines)
+        return [
+            words[start, min(stop, start + len(cell.text))].strip(" |")
+            for (start, stop), cell in zip(places, row.lines, strict=True)
+        ]
+
+    def extent(self, sentences: range) -> Span:
+        """The stretch of the user's text that a run of sentences came from."""
+        spans = self.sentences.spans
+        return self.sentences.text[spans[sentences[0]][0], spans[sentences[-1]][1]].extent() or (
+            0,
+            0,
+        )
+
+    def sentence_at(self, offset: int) -> int:
+        """The sentence that holds a place of the user's text, or the last before it."""
+        places, indexes = self._sentence_places
+        return int(indexes[max(int(np.searchsorted(places, offset, "right")) - 1, 0)])
+
+    def page(self, offset: int) -> int | None:
+        """Counted from 1. None in a text without pages."""
+        return bisect(self._pages, offset) + 1 if len(self._pages) > 1 else None
+
+    def section(self, offset: int) -> str | None:
+        """The heading that a place stands under."""
+        at = bisect(self.blocks, offset, key=lambda block: block.lines[0].start)
+        if at < len(self.blocks) and self.blocks[at].start == offset:  # on its label
+            at += 1
+        block = self.blocks[at - 1] if at else None
+        heading = block if block is None or block.kind == "heading" else block.heading
+        return (
+            self.words(heading).spelled(self.text)
+            if heading and heading.kind == "heading"
+            else None
+        )
+
+    @cached_property
+    def _sentence_places(self) -> tuple[np.ndarray, np.ndarray]:
+        """Sorted. A running head comes after the paragraph that it interrupts."""
+        starts = [start for start, _ in self.sentences.spans]
+        origin = self.sentences.text.origin
+        places = [origin[at] if origin[at] >= 0 else origin[at : at + 40].max() for at in starts]
+        return np.sort(places), np.argsort(places, kind="stable")
+
+    @cached_property
+    def _pages(self) -> list[int]:
+        return list(accumulate(len(page) + 1 for page in self.text.split("\f")))
+
+    @cached_property
+    def _wording(self) -> tuple[Excerpt, np.ndarray]:
+        return wording(self.text, self.blocks)
+
+    @cached_property
+    def _numbers(self) -> dict[Block, int]:
+        return {block: number for number, block in enumerate(self.blocks)}
 
     def _split(self, text: Excerpt) -> Sentences:
         return Sentences(text, self.tokenizer, min(LONGEST_SENTENCE, self.room // 2))

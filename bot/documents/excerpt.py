@@ -36,6 +36,21 @@ class Excerpt:
         """Words that stand nowhere in the user's text, such as earlier turns of a chat."""
         return cls(cls.of(text).text, np.full(len(text), -1, np.int32))
 
+    @classmethod
+    def join(cls, parts: Iterable["Excerpt | str"]) -> "Excerpt":
+        each = [cls.outside(part) if isinstance(part, str) else part for part in ["", *parts]]
+        return cls("".join([e.text for e in each]), np.concatenate([e.origin for e in each]))
+
+    def strip(self, characters: str | None = None) -> "Excerpt":
+        return self[
+            len(self.text) - len(self.text.lstrip(characters)), len(self.text.rstrip(characters))
+        ]
+
+    def spelled(self, text: str) -> str:
+        """With each letter in the case that the user's `text` has."""
+        places = zip(self.text, self.origin.tolist(), strict=True)
+        return "".join([text[at] if at >= 0 and c.isalpha() else c for c, at in places])
+
     def select(self, parts: Iterable[Part]) -> "Excerpt":
         texts, runs = [], [(0, 0, 0)]  # each run: its first index, its step and its length
         for part in parts:

@@ -1,12 +1,11 @@
-"""A cleaned text cut into sentences, each short enough for the model, and runs of them."""
+"""A text cut into sentences, each short enough for the model, and runs of them."""
 
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 import sentencex
 
-from bot.documents.clean import LINE
-from bot.documents.excerpt import Excerpt, Part, Span
+from bot.documents.excerpt import Excerpt, Span
 from tokenizer import Tokenizer
 
 LONGEST_LINE = 5000  # characters split at once
@@ -14,29 +13,50 @@ LONGEST_LINE = 5000  # characters split at once
 
 def split(text: str) -> Iterator[Span]:
     """Each sentence, without the space around it. None runs past the end of a line."""
-    for line in LINE.finditer(text):
-        at = line.start()
-        while at < line.end():
-            end = min(at + LONGEST_LINE, line.end())
-            found = sentencex.get_sentence_boundaries("en", text[at:end])
-            if end < line.end() and len(found) > 1:  # the last may be unfinished
-                end = at + found.pop()["start_index"]
-            for sentence in found:
-                words = text[at + sentence["start_index"] : at + sentence["end_index"]]
-                if stripped := words.strip():
-                    start = at + sentence["start_index"] + len(words) - len(words.lstrip())
-                    yield start, start + len(stripped)
-            at = end
+    at = 0
+    for line in text.split("\n"):
+        for start, end in _boundaries(line):
+            words = line[start:end]
+            if stripped := words.strip():
+                start += at + len(words) - len(words.lstrip())
+                yield start, start + len(stripped)
+        at += len(line) + 1
+
+
+def _boundaries(line: str) -> Iterator[Span]:
+    at = 0
+    while at < len(line):
+        end = min(at + LONGEST_LINE, len(line))
+        found = sentencex.get_sentence_boundaries("en", line[at:end])
+        if end < len(line) and len(found) > 1:  # the last may be unfinished
+            end = at + found.pop()["start_index"]
+        starts = [at + each["start_index"] for each in found[1:]]
+        # A clause's number is no sentence, and none starts with a comma or a bracket's end.
+        starts = [
+            s
+            for s in starts
+            if line[at:s].strip("0123456789(). ") and line[s : s + 1] not in ",;)]"
+        ]
+        yield from zip([at, *starts], [*starts, end], strict=True)
+        at = end
 
 
 class Sentences:
     def __init__(self, text: Excerpt, tokenizer: Tokenizer, longest: int) -> None:
-        """`longest` is in pieces. A longer sentence counts as several."""
+        """`longest` is in pieces. A longer sentence counts as several, which are `broken`."""
         self.text = text
         self.spans: list[Span] = []
         self.ids: list[np.ndarray] = []
-        for span in split(text.text):
-            self._add(span, tokenizer, longest)
+        self.broken: set[int] = set()
+        spans = list(split(text.text))
+        for first in range(0, len(spans), 2000):
+            batch = spans[first : first + 2000]
+            encoded = tokenizer.each([text.text[start:end] for start, end in batch])
+            for span, ids in zip(batch, encoded, strict=True):
+                count = len(self)
+                self._add(span, ids, tokenizer, longest)
+                if len(ids) > longest:
+                    self.broken.update(range(count, len(self)))
         # Pieces that each takes in a window, with the line break before it.
         breaks = [self.starts_line(i) for i in range(len(self))]
         self.sizes = np.array([len(ids) for ids in self.ids], int) + np.array(breaks, int)
@@ -52,12 +72,10 @@ class Sentences:
 
     def join(self, indexes: Sequence[int]) -> Excerpt:
         """These sentences in this order, with line breaks where the text has them."""
-        parts: list[Part] = []
-        first = self.spans[min(indexes)][0]
+        parts: list[Excerpt | str] = []
         for index in indexes:
-            start, end = self.spans[index]
-            parts += [self._joint(index), (start - first, end - first)]
-        return self.text[first, self.spans[max(indexes)][1]].select(parts[1:])
+            parts += [self._joint(index), self.text[self.spans[index]]]
+        return Excerpt.join(parts[1:])
 
     def owners(self, indexes: Sequence[int], places: int | np.ndarray) -> np.ndarray:
         """Which of `indexes`, counted from 0, hold these characters of `join(indexes)`."""
@@ -77,14 +95,18 @@ class Sentences:
         """Never empty: no piece spans white space, so the sizes of sentences add up exactly."""
         return "\n" if self.starts_line(index) else " "
 
-    def _add(self, span: Span, tokenizer: Tokenizer, longest: int) -> None:
-        start, end = span
-        ids = tokenizer.ids(self.text.text[start:end])
+    def _add(self, span: Span, ids: list[int], tokenizer: Tokenizer, longest: int) -> None:
+        (start, end), text = span, self.text.text
         if len(ids) > longest and end - start > 1:
-            middle = (start + end) // 2
-            space = self.text.text.find(" ", middle, min(middle + 40, end))
-            self._add((start, middle if space < 0 else space), tokenizer, longest)
-            self._add((middle if space < 0 else space + 1, end), tokenizer, longest)
+            middle, third = (start + end) // 2, (end - start) // 3
+            marks = (text.find(mark, start + third, end - third) for mark in ("| ", "; ", ", "))
+            space = next((at + 1 for at in marks if at >= 0), text.find(" ", middle, end - third))
+            for half in (
+                [(start, middle), (middle, end)]
+                if space < 0
+                else [(start, space), (space + 1, end)]
+            ):
+                self._add(half, tokenizer.ids(text[slice(*half)]), tokenizer, longest)
         elif ids:
             self.spans.append(span)
             self.ids.append(np.array(ids, np.int32))

@@ -1,72 +1,74 @@
-"""Tables, as Markdown, a spreadsheet's clipboard or a CSV file has them."""
+"""Tables, as Markdown, a spreadsheet's clipboard or pasted CSV has them."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
+from itertools import pairwise
 
-from bot.documents.excerpt import Excerpt, Part, Span
+from bot.documents.blocks import Block
+from bot.documents.lines import Line
 
-
-def _csv(mark: str) -> re.Pattern:
-    """Three or more lines of cells. Unlike prose, they have no space after the mark."""
-    cell = rf'(?:"[^"\n]*"|[^\s"{mark}][^"\n{mark}]*+|)'
-    return re.compile(rf"(?m)(?:^{cell}(?:{mark}{cell})++(?:\n|\Z)){{3,}}")
-
-
-TABLES = {
-    "|": re.compile(r"(?m)(?:^[^|\n]*+\|.*(?:\n|\Z)){2,}"),
-    "\t": re.compile(r"(?m)(?:^[^\t\n]*+(?<=\w)\t.*(?:\n|\Z)){2,}"),
-    ",": _csv(","),
-    ";": _csv(";"),
-}
-LINE = re.compile(r"(?m)^\|?+(?![ \t|:-]*+$)(.*)")  # any but Markdown's rule under the header
 LONGEST_CELL = 200  # characters, on average; past that it is prose in columns
-Rows = list[list[Span]]
+CELLS = {
+    mark: re.compile(rf'(?: *"((?:[^"]|"")*+)" *|((?:\\.|[^{mark}])*+))(?:[{mark}]|$)')
+    for mark in "|\t,;"
+}
 
 
-def without_tables(text: Excerpt) -> Excerpt:
-    return _rewrite(text, lambda rows: "\n")
+def table_at(lines: list[Line], at: int) -> tuple[list[Block], int] | None:
+    """The rows of the table that starts at this line, and the number of the line after it."""
+    for mark in CELLS:
+        if mark in lines[at].text and (found := _table(lines, at, mark)):
+            return found
+    return None
 
 
-def as_sentences(text: Excerpt) -> Excerpt:
-    """One line a row and one sentence a cell, so that each figure stands beside its labels."""
-    return _rewrite(text, _sentences)
+def _table(lines: list[Line], at: int, mark: str) -> tuple[list[Block], int] | None:
+    drawn = lines[at].text[0] == mark == "|"
+    # Prose has a space after the mark, and no table's header has a label: "Rent: $1,200".
+    if mark in ",;" and (f"{mark} " in lines[at].text or ": " in lines[at].text):
+        return None
+    rows: list[list[Line]] = []
+    ruled, stop = False, at
+    while stop < len(lines) and mark in lines[stop].text:
+        if mark == "|" and not lines[stop].text.strip("|:- \t"):
+            ruled = True
+        elif drawn:
+            if lines[stop].text[0] != mark:
+                break
+            rows.append(_cells(lines[stop], mark))
+        else:
+            cells = _cells(lines[stop], mark)
+            if not _fits(cells, rows[0] if rows else cells, lines[stop], mark):
+                break
+            rows.append(cells)
+        stop += 1
+    if len(rows) < (1 if drawn else 3 if mark in ",;" else 2):
+        return None
+    blocks = [Block("row", cells) for cells in rows if any(cell.text for cell in cells)]
+    # Two columns with no rule under the first row are often names and values, with no header.
+    if blocks and (ruled or len(rows[0]) > 2) and blocks[0].lines is rows[0]:
+        for block in blocks[1:]:
+            block.parent = blocks[0]
+    return blocks, stop
 
 
-def _sentences(rows: Rows) -> Iterator[Part]:
-    if len(rows[0]) == 2:  # such a table often has no header
-        for name, value in rows:
-            yield from (name, ": ", value, ".\n\n")
-        return
-    for name, *cells in rows[1:]:
-        for column, cell in zip(rows[0][1:], cells, strict=True):
-            if cell[0] < cell[1]:
-                yield from ("The ", column, " of ", name, " is ", cell, ". ")
-        yield "\n\n"
+def _fits(cells: list[Line], first: list[Line], line: Line, mark: str) -> bool:
+    """Whether a line that nothing draws as a row is one all the same."""
+    if not 2 <= len(cells) <= len(first) or len(line.text) > LONGEST_CELL * len(cells):
+        return False
+    if not any(map(str.isalpha, first[0].text)):  # "1.<tab>" opens an item, and "1,200" is a number
+        return False
+    # In "Rent $1,200" the comma is the number's own.
+    return mark != "," or not any(
+        a.text[-1:].isdigit() and b.text[:1].isdigit() and not a.text.isdigit()
+        for a, b in pairwise(first)
+    )
 
 
-def _rewrite(text: Excerpt, write: Callable[[Rows], Iterable[Part]]) -> Excerpt:
-    for mark, pattern in TABLES.items():
+def _cells(line: Line, mark: str) -> list[Line]:
+    def found() -> Iterator[Line]:
+        for cell in CELLS[mark].finditer(line.text, int(line.text[0] == mark == "|")):
+            if cell[0]:
+                yield line.cut(*cell.span(cell.lastindex or 0))
 
-        def replace(table: re.Match, mark: str = mark) -> Iterable[Part]:
-            rows = _rows(table, mark)
-            columns = max(map(len, rows), default=0)
-            if len(rows) < 2 or columns < 2 or len(rows[0]) < columns:
-                return [table.span()]
-            if len(table[0]) > LONGEST_CELL * columns * len(rows):
-                return [table.span()]
-            return write([row + [(0, 0)] * (columns - len(row)) for row in rows])
-
-        if mark in text.text:
-            text = text.sub(pattern, replace)
-    return text
-
-
-def _rows(table: re.Match, mark: str) -> Rows:
-    mark = re.escape(mark)
-    cell = re.compile(rf' *(?:"([^"]*)" *|([^{mark}]*))(?:{mark}|$)')
-    rows = []
-    for line in LINE.finditer(table.string, *table.span()):
-        cells = [found for found in cell.finditer(table.string, *line.span(1)) if found[0]]
-        spans = [found.span(found.lastindex or 0) for found in cells]
-        rows.append([(a, a + len(table.string[a:b].rstrip())) for a, b in spans])
-    return rows
+    return list(found())

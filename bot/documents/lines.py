@@ -1,0 +1,126 @@
+"""A text's lines, and which of them only a page's width or a page's edge made."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+EDGE = 3  # lines at the top or the foot of a page that can be a running head
+LONGEST_HEAD = 120  # characters
+WIDTHS = range(40, 141)  # at which people and programs wrap lines
+ASIDE = ("<aside>", "</aside>")  # around what a file's format shows to be furniture
+CLOSING = "\"'”’)]*_"
+_DIGITS = str.maketrans("123456789", "000000000")
+
+
+class Line(NamedTuple):
+    """A line or a part of one, without the space around it."""
+
+    start: int
+    text: str
+    indent: int = 0
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
+
+    def cut(self, start: int, end: int | None = None) -> "Line":
+        part = self.text[start:end]
+        start += len(part) - len(part.lstrip())
+        return Line(self.start + start, part.strip(), self.indent + start)
+
+
+def ends_sentence(text: str, marks: str = ".!?…。") -> bool:
+    return text.rstrip(CLOSING).endswith(tuple(marks))
+
+
+def split_lines(text: str) -> tuple[list[Line], list[Line]]:
+    """The lines of the text, and apart from them its running heads.
+
+    A page's break is a blank line, unless a sentence runs across it.
+    """
+    pages, at = [], 0
+    for typed in text.split("\f"):
+        pages.append(_lines(typed, at))
+        at += len(typed) + 1
+    heads = {line for page in pages for line in _margins(page)} if pages[1:] else set()
+    if pages[1:]:
+        heads |= _running_heads([[line for line in page if line not in heads] for page in pages])
+    lines: list[Line] = []
+    for page in pages:
+        kept = [line for line in page if line not in heads] if heads else page
+        if filled := [i for i, line in enumerate(kept) if line.text]:
+            kept = kept[filled[0] : filled[-1] + 1]
+            if lines and (ends_sentence(lines[-1].text, ".!?:") or not kept[0].text[0].islower()):
+                lines.append(Line(kept[0].start, ""))
+            lines += kept
+    return lines, sorted(line for line in heads if line.text not in ASIDE)
+
+
+def _lines(page: str, at: int) -> list[Line]:
+    lines = []
+    for line in page.splitlines(keepends=True):
+        space = len(line) - len(line.lstrip().lstrip("\ufeff"))
+        lines.append(Line(at + space, line[space:].rstrip(), len(line[:space].expandtabs(4))))
+        at += len(line)
+    return lines
+
+
+def _margins(page: list[Line]) -> Iterator[Line]:
+    """What a reader set aside at a page's top and foot, and its footnotes."""
+    filled = [line for line in page if line.text]
+    for lines, (opening, closing) in (filled, ASIDE), (filled[::-1], ASIDE[::-1]):
+        inside = False
+        for line in lines:
+            inside |= line.text == opening
+            if not inside and not line.text.startswith("[^"):
+                break
+            inside &= line.text != closing
+            yield line
+
+
+def _running_heads(pages: list[list[Line]]) -> set[Line]:
+    """Short lines at a page's edge that recur, unchanged or with a number that counts the pages."""
+
+    def forms(line: Line, page: int) -> set[tuple[str, int | None]]:
+        shape = line.text.translate(_DIGITS).replace("000", "0").replace("00", "0")
+        numbers = "".join(c if c.isdecimal() else " " for c in line.text).split()
+        return {(line.text, None), *((shape, int(number) - page) for number in numbers)}
+
+    edges = []
+    for number, page in enumerate(pages):
+        filled = [line for line in page if line.text]
+        for edge in filled[:EDGE], filled[: -EDGE - 1 : -1]:
+            edges.append(
+                [(line, forms(line._replace(text=line.text[:200]), number)) for line in edge]
+            )
+    counts: Counter[tuple[str, int | None]] = Counter()
+    for top, foot in zip(edges[::2], edges[1::2], strict=True):
+        counts.update({form for _, each in top + foot for form in each})
+    often = max(2, min(len(pages) / 3, 4))
+    heads = set()
+    for formed in edges:
+        for line, each in formed:
+            is_markup = line.text.startswith(("|", "```", "[Not read", *ASIDE))
+            if (
+                is_markup
+                or len(line.text) > LONGEST_HEAD
+                or max(map(counts.__getitem__, each)) < often
+            ):
+                break
+            heads.add(line)
+    return heads
+
+
+def runs_on(lines: list[Line], at: int) -> bool:
+    """Whether line `at` only goes on with the one before it, which had no room for more."""
+    before, line = lines[at - 1], lines[at]
+    if line.text[0].islower() and len(before.text) > 25 and not ends_sentence(before.text, ".!?:"):
+        return True
+    # A line is full if the next word would hardly have fitted where its neighbours end.
+    widest = max([near.indent + len(near.text) for near in lines[max(at - 4, 0) : at + 3]])
+    needed = before.indent + len(before.text) + len(line.text[:40].partition(" ")[0])
+    if widest not in WIDTHS or needed <= 0.88 * widest:
+        return False
+    # Lines that each hold one sentence or one entry are full only by chance.
+    broken = any(near.text[:1].islower() for near in lines[max(at - 4, 0) : at + 4])
+    return broken or (widest >= 60 and not ends_sentence(before.text, ".!?:"))

@@ -1,0 +1,238 @@
+"""Lines to blocks. Markdown and plain text go through the same rules.
+
+A CommonMark parser would take a plain text's indents for code and its separate lines for one
+paragraph, and gives no offsets within a line.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+
+from bot.documents import furniture, outline, speech
+from bot.documents.blocks import Block
+from bot.documents.lines import ASIDE, Line, ends_sentence, runs_on, split_lines
+from bot.documents.tables import table_at
+
+ITEM = re.compile(
+    r"(?:[-*+•◦▪‣·–\uf0b7]|(?P<number>\(?(?:\d{1,3}|[a-z]|[ivx]{2,4})\)|(?:\d{1,3}|[a-z])\."
+    r"|\d{1,2}(?:\.\d{1,2})+\.?(?=\s+[A-Z])))(?:\s+(?:\[[ xX]\] )?|$)"
+)
+FIELDS = {"from", "to", "cc", "bcc", "subject", "date", "sent", "reply-to"}
+NOT_READ = "[Not read: "
+UNSEEN = {"<!--": "-->", "<script": "</script>", "<style": "</style>"}
+DEEPEST = 8  # quotations within quotations
+
+Found = tuple[list[Block], int] | None  # blocks, and the number of the line after them
+
+
+def parse(text: str) -> list[Block]:
+    lines, heads = split_lines(text)
+    if (blocks := speech.cues(lines)) is None:
+        front, at = _front_matter(lines)
+        blocks = list(_blocks(lines[at:], 0))
+        speech.keep_turns(blocks)
+        outline.find_headings(blocks)
+        blocks = outline.with_title(front + blocks)
+    blocks += [Block("paragraph", [line.cut(_hashes(line))], furniture=True) for line in heads]
+    blocks = sorted((b for b in blocks if b.text.strip()), key=lambda block: block.lines[0].start)
+    outline.connect(blocks)
+    furniture.mark(blocks)
+    return blocks
+
+
+def _blocks(lines: list[Line], depth: int) -> Iterator[Block]:
+    at, aside, margin = 0, False, 0
+    indents: list[int] = []  # of the open lists
+    while at < len(lines):
+        text = lines[at].text
+        if not text or _is_rule(text) or text in ASIDE:
+            aside = text == ASIDE[0] or (aside and text != ASIDE[1])
+            at += 1
+            continue
+        if text[0] == ">" and depth < DEEPEST:
+            blocks, stop = _quotation(lines, at, depth)
+        else:
+            blocks, stop = next(filter(None, (rule(lines, at) for rule in RULES)))
+        for block in blocks:
+            block.furniture |= aside
+            if block.kind == "paragraph" and _is_set_off(
+                block, indents[-1] + 2 if indents else margin
+            ):
+                block.kind = "code"
+            elif block.kind == "paragraph":
+                margin = lines[stop - 1].indent
+        if blocks and blocks[0].kind == "item" and text[0] != ">":
+            indents = [*(i for i in indents if i < lines[at].indent - 1), lines[at].indent]
+            blocks[0].level = len(indents) - 1
+        elif indents and lines[at].indent <= indents[0]:
+            indents = []
+        yield from blocks
+        at = stop
+
+
+def _is_set_off(block: Block, margin: int) -> bool:
+    """Whether a paragraph is code by its indent. Prose is indented too, but reads as sentences."""
+    indented = all(line.indent >= margin + 4 for line in block.lines)
+    return indented and not block.text[0].isupper() and not ends_sentence(block.text)
+
+
+def _front_matter(lines: list[Line]) -> tuple[list[Block], int]:
+    """YAML or TOML between two fences at the top."""
+    texts = [line.text for line in lines[:100]]
+    if texts[:1] not in (["---"], ["+++"]) or texts[0] not in texts[2:]:
+        return [], 0
+    if not texts[1].replace("=", ":").partition(":")[0].strip().replace("-", "_").isidentifier():
+        return [], 0
+    stop = texts.index(texts[0], 1)
+    return [
+        Block("header", [line], furniture=True) for line in lines[1:stop] if line.text
+    ], stop + 1
+
+
+def _quotation(lines: list[Line], at: int, depth: int) -> tuple[list[Block], int]:
+    stop = _until(lines, at, lambda text: text[:1] != ">")
+    inner = [line.cut(1) for line in lines[at:stop]]
+    blocks = list(_blocks(inner, depth + 1))
+    for block in blocks:
+        if block.kind != "header" and block.kind != "row":
+            block.kind, block.level = "quote", 0
+    return blocks, stop
+
+
+def _code(lines: list[Line], at: int) -> Found:
+    text = lines[at].text
+    if (fence := _fence(text)) and fence[0] not in text.lstrip(fence[0]):
+        stop = _until(lines, at + 1, lambda text: text.startswith(fence) and not text.strip(fence))
+        code = [line for line in lines[at + 1 : stop] if line.text]
+        return [Block("code", code)] if code else [], stop + 1
+    for opening, closing in UNSEEN.items():
+        if text.startswith(opening) and (closing not in text or text.endswith(closing)):
+            stop = _until(lines, at, lambda text: not text or closing in text)  # noqa: B023
+            code = [line for line in lines[at : stop + 1] if line.text]
+            return [Block("code", code, furniture=True)], stop + 1
+    return None
+
+
+def _single_line(lines: list[Line], at: int) -> Found:
+    line = lines[at]
+    if level := _hashes(line):
+        words = line.cut(level, len(line.text.removesuffix(" " + "#" * level)))
+        return [Block("heading", [words], level)], at + 1
+    if line.text.startswith(NOT_READ) and line.text.endswith("]"):
+        return [Block("gap", [line.cut(1, -1)], furniture=True)], at + 1
+    if _is_definition(line.text):
+        return [Block("paragraph", [line], furniture=True)], at + 1
+    return None
+
+
+def _underlined(lines: list[Line], at: int) -> Found:
+    line, under = lines[at], lines[at + 1].text if at + 1 < len(lines) else ""
+    if len(under) < 3 or under[0] not in "=-~^" or under.strip(under[0]) or len(line.text) > 120:
+        return None
+    # A rule far longer than the line above it divides the text, and underlines nothing.
+    divides = len(under) > len(line.text) + 12 and not (line.text.istitle() or line.text.isupper())
+    if divides or ends_sentence(line.text, ".:") or line.text[0] in "-*$":
+        return None
+    return [Block("heading", [line], min("=-~^".index(under[0]), 2) + 1)], at + 2
+
+
+def _headers(lines: list[Line], at: int) -> Found:
+    """A mail's headers: two or more, and one of them names the sender."""
+    if _field(lines[at].text) not in FIELDS:
+        return None
+    blocks: list[Block] = []
+    for stop in range(at, min(at + 200, len(lines)) + 1):
+        if stop == len(lines) or not (line := lines[stop]).text:
+            break
+        if name := _field(line.text):
+            known = line.cut(0, len(name))
+            blocks.append(Block("header", [line.cut(len(name) + 1)], label=known, furniture=True))
+        elif line.indent > lines[at].indent:
+            blocks[-1].lines.append(line)
+        else:
+            break
+    names = FIELDS & {block.label.text.lower() for block in blocks if block.label}
+    # "From: Oslo" and "To: Bergen" alone are a journey.
+    is_mail = "from" in names and (names - {"from", "to"} or any("@" in b.text for b in blocks))
+    return (blocks, stop) if is_mail else None
+
+
+def _item(lines: list[Line], at: int) -> Found:
+    line = lines[at]
+    if not (mark := ITEM.match(line.text)):
+        return None
+    stop = _paragraph_end(lines, at, hanging=True)
+    words = [each for each in (line.cut(mark.end()), *lines[at + 1 : stop]) if each.text]
+    label = line.cut(0, mark.end()) if mark["number"] else None
+    if not words:  # a number alone on its line is still something that the text says
+        return [Block("paragraph", [label])] if label else [], stop
+    return [Block("item", words, label=label)], stop
+
+
+def _paragraph(lines: list[Line], at: int) -> Found:
+    stop = _paragraph_end(lines, at, hanging=False)
+    return [Block("paragraph", lines[at:stop])], stop
+
+
+def _paragraph_end(lines: list[Line], first: int, hanging: bool) -> int:
+    label = speech.LABELLED.match(lines[first].text)
+    at = first + 1
+    while at < len(lines) and (text := lines[at].text):
+        before = lines[at - 1]
+        if text[0] in ">|" or _hashes(lines[at]) or _fence(text) or _is_rule(text):
+            break
+        if text.startswith((NOT_READ, *ASIDE)) or _is_definition(text):
+            break
+        wrapped = runs_on(lines, at)
+        mid_sentence = wrapped and not ends_sentence(before.text, ".!?:;")
+        # A wrapped sentence can bring "12." or "Note:" to the start of a line.
+        if (mark := ITEM.match(text)) and (hanging or not mid_sentence or not mark["number"]):
+            break
+        if speech.LABELLED.match(text) and (label or not mid_sentence):
+            break
+        spoken = label and (label["stamp"] or label["time"])
+        if not (wrapped or spoken or (hanging and lines[at].indent > lines[first].indent)):
+            break
+        at += 1
+    return at
+
+
+RULES: tuple[Callable[[list[Line], int], Found], ...] = (
+    _code,
+    _single_line,
+    _headers,
+    _underlined,
+    _item,
+    table_at,
+    _paragraph,
+)
+
+
+def _until(lines: list[Line], at: int, stops: Callable[[str], bool]) -> int:
+    return next((i for i in range(at, len(lines)) if stops(lines[i].text)), len(lines))
+
+
+def _hashes(line: Line) -> int:
+    count = len(line.text) - len(line.text.lstrip("#"))
+    return count if count <= 6 and line.text[count : count + 1] == " " else 0
+
+
+def _fence(text: str) -> str:
+    """Three or more backticks, or just three tildes. More of those underline a heading."""
+    if text.startswith("```"):
+        return text[: len(text) - len(text.lstrip("`"))]
+    return "~~~" if text.startswith("~~~") and text[3:4] != "~" else ""
+
+
+def _is_rule(text: str) -> bool:
+    return len(text) >= 3 and text[0] in "-=*_~" and not text.strip(text[0] + " ") and text != "~~~"
+
+
+def _is_definition(text: str) -> bool:
+    """Of a link or a footnote: "[name]: address"."""
+    return text[0] == "[" and text.partition("]")[2].startswith(": ")
+
+
+def _field(text: str) -> str:
+    name, colon, rest = text[:40].partition(":")
+    is_name = colon and rest[:1].isspace() and name.replace("-", "").isalpha()
+    return name.lower() if is_name and name.isascii() else ""
