@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple, Self
 import numpy as np
 
 FinishReason = Literal["stop", "length", "closed"]
-Kind = Literal["summary", "points", "headline", "answer", "questions", "chat", "notice"]
+Kind = Literal["summary", "points", "headline", "answer", "closest", "questions", "chat", "notice"]
 
 
 def _nowhere() -> np.ndarray:
@@ -24,12 +24,31 @@ class Token:
     message_offsets: np.ndarray = field(default_factory=_nowhere)  # as offsets, in the message
 
 
+PULSE = Token("")  # from long work that has nothing to say yet, so that it can be stopped
+
+
 class Evidence(NamedTuple):
     """The sentence that an answer rests on: `text[start:end]`."""
 
     start: int
     end: int
     text: str
+
+
+class Passage(NamedTuple):
+    """A stretch of a text that bears on a question: `text[start:end]`."""
+
+    start: int
+    end: int
+    text: str
+    name: str | None  # of its document
+    page: int | None  # from 1
+    section: str | None
+
+    def place(self, name: bool = True, section: bool = True) -> str:
+        """Such as "lease.pdf, page 2, Deposit"."""
+        parts = name and self.name, self.page and f"page {self.page}", section and self.section
+        return ", ".join(part for part in parts if part)
 
 
 @dataclass
@@ -44,7 +63,10 @@ class Status:
 
     kind: Kind
     evidence: Evidence | None = None
+    passages: list[Passage] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
     progress: float = 0.0
+    stretch: tuple[int, int] = (0, 1)  # which of how many texts that progress is in
     cut_short: bool = False
     usage: Usage = field(default_factory=Usage)
 
@@ -69,19 +91,42 @@ class Reply(Iterator[Token]):
         return self._status.evidence
 
     @property
+    def passages(self) -> list[Passage]:
+        """For a question: up to three, the best first, also beside a refusal."""
+        return self._status.passages
+
+    @property
+    def notes(self) -> list[str]:
+        """What the user must know, such as pages that were not read. Complete at the end."""
+        return list(dict.fromkeys(self._status.notes))
+
+    @property
     def progress(self) -> float:
         """The share of the work that is done, from 0 to 1."""
-        return 1.0 if self.finish_reason in ("stop", "length") else self._status.progress
+        if self.finish_reason in ("stop", "length"):
+            return 1.0
+        done, count = self._status.stretch
+        return (done + self._status.progress) / count
 
     @property
     def usage(self) -> Usage:
         return self._status.usage
 
     def __next__(self) -> Token:
+        while (token := self.step()) is PULSE:
+            pass
+        if token is None:
+            raise StopIteration
+        return token
+
+    def step(self) -> Token | None:
+        """The next token, `PULSE` while there is only progress to show, or None at the end."""
         token = next(self._tokens, None)
+        if token is PULSE:
+            return token
         if token is None or self.usage.completion_tokens == self._max_tokens:
             self._finish("length" if token or self._status.cut_short else "stop")
-            raise StopIteration
+            return None
         self.usage.completion_tokens += 1
         self.text += token.text
         return token
@@ -109,8 +154,9 @@ class Reply(Iterator[Token]):
         # With one thread, a cancelled task's close() waits its turn behind the running step.
         thread = ThreadPoolExecutor(1)
         try:
-            while token := await asyncio.wrap_future(thread.submit(next, self, None)):
-                yield token
+            while token := await asyncio.wrap_future(thread.submit(self.step)):
+                if token is not PULSE:
+                    yield token
         finally:
             thread.submit(self.close)
             thread.shutdown(wait=False)

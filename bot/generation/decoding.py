@@ -29,6 +29,7 @@ class Decoding:
     min_tokens: int | None = None
     max_tokens: int | None = None
     no_repeat: int | None = None  # no run of this many pieces comes twice; 0 allows any
+    free: bool = False  # let a summary say anything, and not only true cuts of the text
 
     def __post_init__(self) -> None:
         for name, (kind, low, high) in RANGES.items():
@@ -38,6 +39,8 @@ class Decoding:
             if not (isinstance(value, kind) and low <= value <= high):  # type: ignore[operator]
                 what = "whole number" if kind is Integral else "number"
                 raise SettingError(f"{name} must be a {what} from {low} to {high}, not {value!r}.")
+        if not isinstance(self.free, bool):
+            raise SettingError(f"free must be True or False, not {self.free!r}.")
         if self.temperature and (self.beams or 1) > 1:
             raise SettingError("Beam search does not sample. Set temperature to 0, or beams to 1.")
         if self.max_tokens and (self.min_tokens or 0) > self.max_tokens:

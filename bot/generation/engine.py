@@ -1,7 +1,6 @@
 """Run a checkpoint's graphs on LiteRT. An interpreter serves one request at a time."""
 
 import contextlib
-import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
@@ -11,9 +10,10 @@ from ai_edge_litert.interpreter import Interpreter
 
 from bot.checkpoint.config import AHEAD
 from bot.checkpoint.folder import Checkpoint
+from bot.cores import cores
 from tokenizer import PAD
 
-MOST_IDLE = (os.cpu_count() or 1) + 2  # each holds its own packed copy of the weights
+MOST_IDLE = cores() + 2  # each holds its own packed copy of the weights
 
 
 class Forecast(NamedTuple):
@@ -35,7 +35,7 @@ class Engine:
             name: checkpoint.files[name].read_bytes() for name in checkpoint.config.graphs
         }
         self._table, self._scales = checkpoint.embedding()
-        self._threads = threads or min(2, os.cpu_count() or 1)
+        self.threads = threads or min(2, cores())
         self._idle: list[_Interpreters] = []
         self._lock = threading.RLock()  # the collector may close a forgotten reply under it
         self.busy = 0  # requests that hold interpreters now
@@ -45,14 +45,14 @@ class Engine:
         """Encode a prompt, and lend the function that steps the decoder over it."""
         source = np.array(ids)
         with self._borrow() as graphs:
-            graphs["encoder"].load(embedded=self._embed(source), roles=np.array([roles], np.int32))
+            graphs["encoder"].load(embedded=self.embed(source), roles=np.array([roles], np.int32))
             encoded = graphs["encoder"].run()
             state = encoded.pop("state")
             ahead = beams == 1 and "ahead" in self._graphs
             graph = graphs["ahead" if ahead else "step"]
             state = state[0] if ahead else state.repeat(beams, axis=1)
             graph.load(
-                embedded=self._embed([PAD] * (AHEAD if ahead else beams)), state=state, **encoded
+                embedded=self.embed([PAD] * (AHEAD if ahead else beams)), state=state, **encoded
             )
             del encoded
             yield (self._guessing if ahead else self._stepping)(graph, state, source)
@@ -65,7 +65,7 @@ class Engine:
     def _stepping(self, graph: "_Graph", state: np.ndarray, source: np.ndarray) -> Advance:
         def advance(pieces: Sequence[int], parents: Sequence[int]) -> Forecast:
             nonlocal state
-            out = graph.run(embedded=self._embed(pieces), state=state.take(parents, axis=1))
+            out = graph.run(embedded=self.embed(pieces), state=state.take(parents, axis=1))
             state = out["next"]
             return _forecast(out, slice(None), source)
 
@@ -90,12 +90,13 @@ class Engine:
                 at = ((source == pieces[0]) * out["attention"][0, row]).argmax() if out else 1
                 guesses = following[at + 1 : at + AHEAD]
                 before = out["next"][:, row] if out else state
-                out, row = graph.run(embedded=self._embed([*pieces, *guesses]), state=before), 0
+                out, row = graph.run(embedded=self.embed([*pieces, *guesses]), state=before), 0
             return _forecast(out, slice(row, row + 1), source)
 
         return advance
 
-    def _embed(self, ids: Sequence[int] | np.ndarray) -> np.ndarray:
+    def embed(self, ids: Sequence[int] | np.ndarray) -> np.ndarray:
+        """[1, pieces, width]"""
         return (self._table.take(ids, axis=0) * self._scales.take(ids, axis=0))[None]
 
     @contextlib.contextmanager
@@ -103,7 +104,7 @@ class Engine:
         """Take idle interpreters or make more. Nobody waits for another request."""
         with self._lock:
             # Threads that spin beside another request are slower than one thread alone.
-            threads = 1 if self.busy else self._threads
+            threads = 1 if self.busy else self.threads
             fitting = [i for i, idle in enumerate(self._idle) if idle.threads == threads]
             graphs = (
                 self._idle.pop(fitting[-1]) if fitting else _Interpreters(self._graphs, threads)

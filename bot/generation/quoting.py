@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import replace
 
 import numpy as np
 
 from bot.documents.excerpt import Excerpt
-from bot.reply import Token, Tokens
+from bot.reply import PULSE, Token, Tokens
 
 _WORD = re.compile(r"(\s*)(\S+)")
 
@@ -16,13 +18,21 @@ def say(wording: str) -> Tokens:
         yield Token(word[0])
 
 
+def led_by(gap: str, tokens: Tokens) -> Tokens:
+    """The same tokens, with `gap` in place of any space before the first."""
+    with closing(tokens):
+        for token in tokens:
+            if gap and token is not PULSE:
+                token, gap = replace(token, text=gap + token.text.lstrip()), ""
+            yield token
+
+
 def words(excerpt: Excerpt, text: str) -> Iterator[tuple[str, Excerpt]]:
     """Each word of a cleaned excerpt, with the space before it, as the user's `text` spells it."""
     for word in _WORD.finditer(excerpt.text):
         part = excerpt[word.span(2)]
-        typed = (text[at] if at >= 0 else c for c, at in zip(part.text, part.origin, strict=True))
         space = "\n" if "\n" in word[1] else word[1][:1] and " "
-        yield space + Excerpt.outside("".join(typed)).text, part
+        yield space + part.spelled(text), part
 
 
 def quote(excerpt: Excerpt, text: str, before: str = "") -> Tokens:

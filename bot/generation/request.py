@@ -7,8 +7,8 @@ from typing import Any, Self
 
 from bot.generation.decoding import Decoding
 from bot.generation.quoting import say
-from bot.generation.rules import Rules
-from bot.generation.search import Step, search
+from bot.generation.rules import Constraint, Rules
+from bot.generation.search import Beam, Step, search
 from bot.generation.window import Window
 from bot.generation.writer import Writer
 from bot.reply import Reply, Status, Tokens
@@ -42,7 +42,7 @@ class Request:
             beams=self.decoding.beams or (1 if self.decoding.temperature else 4)
         )
 
-    def steps(self, window: Window, rules: Rules) -> Generator[Step, None, None]:
+    def steps(self, window: Window, rules: Rules) -> Generator[Step, None, list[Beam]]:
         """Run the decoding loop under the task's rules, as far as the caller's settings allow."""
         decoding, rules = self.decoding, replace(rules, excused=window.copies)
         if (least := decoding.min_tokens) is not None:
@@ -54,9 +54,22 @@ class Request:
                 sentence_ends=frozenset(),
                 excused=window.spells,
             )
+        return self.search(window, rules)
+
+    def search(self, window: Window, rules: Constraint) -> Generator[Step, None, list[Beam]]:
+        decoding = self.decoding
         self.status.usage.prompt_tokens += len(window.ids)
         with self.writer.engine.read(window.ids, window.roles, decoding.beams or 1) as advance:
-            yield from search(advance, decoding, rules)
+            return (yield from search(advance, decoding, rules))
+
+    def finished(self, window: Window, rules: Rules) -> list[tuple[Step, ...]]:
+        """The steps of each beam that came to its end, the likeliest first."""
+        steps = self.steps(window, rules)
+        try:
+            while True:
+                next(steps)
+        except StopIteration as end:
+            return [beam.steps for beam in end.value]
 
     def write(self, window: Window, rules: Rules) -> Tokens:
         """Stream the tokens of one window, and note in the status if a limit ended it."""

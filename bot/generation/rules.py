@@ -1,7 +1,10 @@
-"""Which pieces a reply may not take next."""
+"""What a reply may take next."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
 
 from tokenizer import BREAK, CONTROLS, EOS
 
@@ -9,8 +12,25 @@ UNWRITTEN = tuple(piece for piece in range(len(CONTROLS)) if piece not in (EOS, 
 OPENING = 6  # pieces of a sentence
 
 
+class Options(NamedTuple):
+    weights: np.ndarray  # of each option; 0 rules it out
+    take: Callable[[int], tuple[int, Any]]  # an option's piece, and the beam's state after it
+
+
+class Constraint(Protocol):
+    @property
+    def max_pieces(self) -> int: ...
+
+    def options(
+        self, pieces: Sequence[int], state: Any, odds: np.ndarray, attention: np.ndarray
+    ) -> Options:
+        """`odds` [vocabulary] and `attention` [source] are the model's. `state` starts as None."""
+
+
 @dataclass(frozen=True)
 class Rules:
+    """Free decoding: any piece but those that are ruled out."""
+
     max_pieces: int
     min_pieces: int = 1
     no_repeat: int = 0
@@ -18,14 +38,21 @@ class Rules:
     # the model choose another sentence, where blocking in mid-sentence makes it garble one.
     sentence_ends: frozenset[int] = frozenset()
     banned: tuple[int, ...] = UNWRITTEN
-    may_end: Callable[[Sequence[int]], bool] = lambda pieces: True
+    dead_ends: tuple[tuple[int, ...], ...] = ()  # openings that the reply may not have
     # Whether the last piece goes on with the source's own wording, and so may repeat.
     excused: Callable[[Sequence[int]], bool] = lambda pieces: False
 
-    def forbidden(self, pieces: Sequence[int], ending: float) -> list[int]:
-        """`ending` is the probability of </s>. While it is slight, `may_end` is spared the work."""
-        ends = ending > 1e-4 and len(pieces) >= self.min_pieces and self.may_end(pieces)
-        return [*self.banned, *self._repeats(pieces), *([] if ends else [EOS])]
+    def options(
+        self, pieces: Sequence[int], state: None, odds: np.ndarray, attention: np.ndarray
+    ) -> Options:
+        allowed = odds.copy()
+        allowed[self.forbidden(pieces)] = 0
+        return Options(allowed, lambda piece: (piece, None))
+
+    def forbidden(self, pieces: Sequence[int]) -> list[int]:
+        dead = [opening[-1] for opening in self.dead_ends if opening[:-1] == pieces]
+        early = [EOS] * (len(pieces) < self.min_pieces)
+        return [*self.banned, *self._repeats(pieces), *dead, *early]
 
     def _repeats(self, pieces: Sequence[int]) -> list[int]:
         if not self.no_repeat:

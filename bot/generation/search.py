@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Generator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from bot.generation.decoding import Decoding
 from bot.generation.engine import Advance
-from bot.generation.rules import Rules
+from bot.generation.rules import Constraint
 from tokenizer import BOS, CONTROLS, EOS
 
 
@@ -18,6 +18,7 @@ class Step(NamedTuple):
     attention: np.ndarray  # [source]
     copied: float
     controls: np.ndarray  # the probability of each control piece at this step, such as <none>
+    state: Any = None  # the constraint's, after this piece
 
 
 class Beam(NamedTuple):
@@ -31,29 +32,37 @@ class Beam(NamedTuple):
         return self.log_probability / max(len(self.pieces), 1)
 
 
-def search(advance: Advance, decoding: Decoding, rules: Rules) -> Generator[Step, None, None]:
+def search(
+    advance: Advance, decoding: Decoding, rules: Constraint
+) -> Generator[Step, None, list[Beam]]:
     """Yield each step as soon as it is certain, which is when all beams share it.
 
-    The last step is </s>, unless the reply reached `rules.max_pieces`.
+    The last step is </s>, unless the reply reached `rules.max_pieces`. Returns all the beams
+    that ended, the best first.
     """
     width = decoding.beams or 1
     seed = None if decoding.seed is None else decoding.seed % 2**64
     chance = np.random.default_rng(seed) if decoding.temperature else None
-    live, best, ended, yielded = [Beam()], None, 0, 0
+    live, best, ended, yielded = [Beam()], None, [], 0
 
     for _ in range(rules.max_pieces):
         rows = live + live[:1] * (width - len(live))
         forecast = advance([(b.pieces or [BOS])[-1] for b in rows], [b.parent for b in rows])
         grown = []
         for row, beam in enumerate(live):
-            allowed, attention = forecast.probabilities[row], forecast.attention[row]
-            controls = allowed[: len(CONTROLS)].copy()
-            allowed[rules.forbidden(beam.pieces, controls[EOS])] = 0
-            chosen = _draw(allowed, decoding, chance) if chance else _likeliest(allowed, width)
-            for piece, p in chosen or [(EOS, max(float(controls[EOS]), 1e-30))]:
+            odds, attention = forecast.probabilities[row], forecast.attention[row]
+            controls, before = (
+                odds[: len(CONTROLS)].copy(),
+                beam.steps[-1].state if beam.steps else None,
+            )
+            weights, take = rules.options(beam.pieces, before, odds, attention)
+            chosen = _draw(weights, decoding, chance) if chance else _likeliest(weights, width)
+            taken = [(*take(option), weight) for option, weight in chosen]
+            for piece, state, weight in taken or [(EOS, None, max(float(odds[EOS]), 1e-30))]:
+                p = max(float(odds[piece]), 1e-30)
                 copied = float(forecast.copying[row].dot(forecast.source == piece)) / p
-                step = Step(piece, p, attention, min(copied, 1.0), controls)
-                total = beam.log_probability + math.log(p)
+                step = Step(piece, p, attention, min(copied, 1.0), controls, state)
+                total = beam.log_probability + math.log(weight)
                 grown.append(Beam((*beam.pieces, piece), (*beam.steps, step), total, row))
 
         live = []
@@ -61,9 +70,9 @@ def search(advance: Advance, decoding: Decoding, rules: Rules) -> Generator[Step
             if beam.pieces[-1] != EOS:
                 live.append(beam)
             else:
-                ended += 1
+                ended.append(beam)
                 best = beam if best is None or beam.score > best.score else best
-        if not live or (best and ended >= width and best.score >= live[0].score):
+        if not live or (best and len(ended) >= width and best.score >= live[0].score):
             break
 
         rivals = [*live, best] if best else live
@@ -71,6 +80,7 @@ def search(advance: Advance, decoding: Decoding, rules: Rules) -> Generator[Step
             yield live[0].steps[yielded]
             yielded += 1
     yield from (best or live[0]).steps[yielded:]
+    return sorted(ended, key=lambda beam: -beam.score)
 
 
 def _likeliest(allowed: np.ndarray, count: int) -> list[tuple[int, float]]:

@@ -1,5 +1,9 @@
 """A loaded checkpoint: its tokenizer, its engine, and the windows that it can read."""
 
+from functools import cached_property
+
+import numpy as np
+
 from bot.checkpoint.folder import Checkpoint
 from bot.documents.excerpt import Excerpt
 from bot.errors import TextError
@@ -7,6 +11,7 @@ from bot.generation.engine import Engine
 from bot.generation.prompt import OVERHEAD
 from bot.generation.rules import Rules
 from bot.generation.window import Window
+from tokenizer.pieces import UNKNOWN
 
 SENTENCE_ENDS = (".", "?", "!", '."', '?"', '!"')
 
@@ -30,6 +35,20 @@ class Writer:
                 "Send a shorter one."
             )
         return window
+
+    def vectors(self, words: list[str]) -> np.ndarray:
+        """[words, width], of length 1: the sum of each word's pieces in the model's embedding."""
+        ids = [each or [UNKNOWN] for each in self.tokenizer.each(words)]
+        if not ids:
+            return np.empty((0, self.config.embedding), np.float32)
+        pieces = self.engine.embed(np.concatenate(ids))[0] - self._centre
+        sums = np.add.reduceat(pieces, np.cumsum([0, *map(len, ids[:-1])]))
+        return sums / (np.linalg.norm(sums, axis=1, keepdims=True) + 1e-9)
+
+    @cached_property
+    def _centre(self) -> np.ndarray:
+        """What all pieces have in common."""
+        return self.engine.embed(np.arange(0, len(self.tokenizer), 8))[0].mean(axis=0)
 
     def free_rules(self) -> Rules:
         """No rules but the checkpoint's own."""

@@ -1,0 +1,184 @@
+"""Hold the decoder to true cuts. It picks a sentence by attention, and a cut by probability."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from bot.documents.document import Document
+from bot.documents.excerpt import Excerpt
+from bot.documents.lines import ends_sentence
+from bot.generation.rules import Options
+from bot.generation.window import Window
+from bot.summarizing.cuts import cuts
+from bot.summarizing.plan import Part
+from bot.summarizing.statements import Statement
+from tokenizer import EOS
+
+G = dict(att=1.0, trim=1.0, eos=0.5, over=1.35, rep=0.6)
+
+
+@dataclass(eq=False)
+class Cut:
+    words: Excerpt
+    ids: list[int]
+    document: Document
+
+    @cached_property
+    def pieces(self) -> list[str]:
+        """What each piece adds, as the user spelled it. Some bytes of a character add nothing."""
+        text = self.words.spelled(self.document.text)
+        starts, ends = self.document.tokenizer.encode(self.words.text).offsets.T.tolist()
+        stops = [len(text[:stop].rstrip()) for stop in map(min, ends, starts[1:])]
+        return [text[start:stop] for start, stop in zip([0, *stops], [*stops, None], strict=True)]
+
+
+class State(NamedTuple):
+    said: tuple[Statement, ...] = ()  # the last of them is being written
+    cuts: tuple[Cut, ...] = ()  # of that one, which agree with the pieces so far
+    at: int = 0  # how many those are
+    due: tuple[Statement, ...] = ()  # what that one was begun for
+    words: int = 0  # of the sentences that are finished
+    follows: bool = False  # whether it is the one before that asked for this one
+    points: int = 0  # chains begun
+
+    @property
+    def text(self) -> str:
+        return self.cuts[0].pieces[self.at - 1]
+
+
+@dataclass(frozen=True)
+class Guide:
+    document: Document
+    part: Part
+    window: Window
+    min_pieces: int = 0
+    max_pieces: int = 10_000  # every sentence ends, and none comes twice
+
+    def options(
+        self, pieces: Sequence[int], state: State | None, odds: np.ndarray, attention: np.ndarray
+    ) -> Options:
+        state = state or State()
+        if state.cuts and state.at < len(state.cuts[0].ids):
+            return self._going_on(state, odds)
+        if state.cuts:
+            state = state._replace(words=state.words + len(state.cuts[0].words.text.split()))
+        if state.due:
+            return Options(np.ones(1), lambda _: self._begin(state, state.due))
+        chains = self._open_chains(state)
+        looked = np.bincount(self._owners, attention[self.window.start :], len(self.part.read))
+        pull = dict(zip(self.part.read, (looked + 1e-4).tolist(), strict=True))
+        weights = np.array(
+            [
+                pull[c[-1]] ** G["att"] * self.part.offered[c[-1]] * 0.5 ** (len(c) - 1)
+                for c in chains
+            ]
+        )
+        if not chains or (self._is_enough(state, odds[EOS]) and len(pieces) >= self.min_pieces):
+            return Options(np.ones(1), lambda _: (EOS, None))
+        return Options(weights / weights.sum(), lambda i: self._begin(state, chains[i]))
+
+    def _is_enough(self, state: State, ending: float) -> bool:
+        words = self.part.words
+        if self.part.sentences:
+            return state.points >= self.part.sentences
+        if self.part.in_order:
+            return bool(state.said) and state.words >= 0.9 * words
+        return state.words >= G["over"] * words or (
+            state.words >= words and ending > G["eos"] * 0.02
+        )
+
+    def _open_chains(self, state: State) -> list[tuple[Statement, ...]]:
+        """What may come next: each sentence with what it leans on, unless that was just said."""
+        offered, said = list(self.part.offered), state.said
+        if self.part.in_order:
+            offered = self._ahead(
+                [e for e in offered if not said or e.index > said[-1].index], state
+            )
+        just_said = said[-1].chain if said else []
+        chains = []
+        for each in offered:
+            chain = tuple(link for link in each.chain if link not in just_said)
+            follows = (
+                not chain
+                or not chain[0].needs
+                or chain[0].needs is (said[-1] if said else None)
+                or chain[0].block.parent is chain[0].needs.block
+                or chain[0].needs.block.is_heading
+                or not said
+            )
+            if chain and follows and not set(chain) & set(said) and not _repeats(each, said):
+                chains.append(chain)
+        return chains
+
+    def _ahead(self, left: list[Statement], state: State) -> list[Statement]:
+        """The next, and those after it as long as skipping to them leaves enough to say."""
+        for at in range(len(left)):
+            rest = sum(len(each.words) for each in left[at + 1 :])
+            if left[at] is self.part.first or state.words + rest < 0.95 * self.part.words:
+                return left[: at + 1]
+        return left
+
+    def _begin(self, state: State, chain: tuple[Statement, ...]) -> tuple[int, State]:
+        sentence = self.document.sentences.join([chain[0].index])
+        if (
+            (label := chain[0].block.label)
+            and sentence.origin[0] == label.start
+            and chain[0].block.kind == "item"
+        ):
+            sentence = sentence[len(label.text), len(sentence.text)].strip()
+        leads_in = (
+            bool(chain[1:])
+            and chain[1].block is not chain[0].block
+            and not ends_sentence(sentence.text)
+        )
+        found = [_closed(cut, ":" if leads_in else ".") for cut in cuts(sentence)]
+        found = found[:1] if chain[1:] else found  # what is leant on is said whole
+        ids = self.document.tokenizer.each([cut.text for cut in found])
+        alike = [
+            Cut(*each, self.document)
+            for each in zip(found, ids, strict=True)
+            if each[1][0] == ids[0][0]
+        ]
+        return ids[0][0], State(
+            (*state.said, chain[0]),
+            tuple(alike),
+            1,
+            chain[1:],
+            state.words,
+            bool(state.due),
+            state.points + (not state.due),
+        )
+
+    def _going_on(self, state: State, odds: np.ndarray) -> Options:
+        forks: dict[int, list[Cut]] = {}
+        for cut in state.cuts:
+            if state.at < len(cut.ids):
+                forks.setdefault(cut.ids[state.at], []).append(cut)
+        pieces = list(forks)
+        weights = odds[pieces] + 1e-12
+        weights[1:] *= G["trim"]
+
+        def take(i: int) -> tuple[int, State]:
+            return pieces[i], state._replace(cuts=tuple(forks[pieces[i]]), at=state.at + 1)
+
+        return Options(weights / weights.sum(), take)
+
+    @cached_property
+    def _owners(self) -> np.ndarray:
+        indexes = [each.index for each in self.part.read]
+        return self.document.sentences.owners(indexes, self.window.spans[:, 0])
+
+
+def _closed(cut: Excerpt, mark: str) -> Excerpt:
+    """A list's item, or what opens the list, may lack its closing mark."""
+    if ends_sentence(cut.text, ".!?…:"):
+        return cut
+    return cut.select([(0, len(cut.text.rstrip(",; ")) or 1), mark])
+
+
+def _repeats(each: Statement, said: tuple[Statement, ...]) -> bool:
+    mine = set(each.terms)
+    return any(len(mine.intersection(other.terms)) > G["rep"] * max(len(mine), 4) for other in said)

@@ -1,0 +1,187 @@
+"""Which sentences a summary may use, and what must come before each for it to be true."""
+
+from dataclasses import dataclass
+
+from bot.documents.blocks import Block
+from bot.documents.document import Document
+from bot.documents.lines import ends_sentence
+from bot.documents.terms import STOPWORDS, bare, is_negation, term, word_set, words_of
+from bot.summarizing.cuts import ATTRIBUTIONS, SUBORDINATE, unlinked
+
+POINTING = word_set("it its this these those that they their them such both he she his her him")
+PERSONS = word_set("he she his her him they")
+SEQUELS = word_set(
+    "however but yet still instead otherwise thus therefore hence consequently accordingly then "
+    "nevertheless nonetheless conversely similarly likewise alternatively or nor another other "
+    "others here afterwards later because yes no"
+)
+PHRASES = (
+    *("for example", "for instance", "in contrast", "by contrast", "as a result", "in other words"),
+    *("on the other hand", "in particular", "the latter", "the former", "the other", "the same"),
+    *("if so", "if not", "in turn", "as such", "even so", "the first", "the second", "the third"),
+)
+# "This report" is the text itself, and needs nothing before it.
+WORKS = word_set(
+    "paper report document article chapter guide manual agreement contract book specification post "
+    "invention disclosure letter memo recipe tutorial lecture talk video thesis meeting"
+)
+# These are the text itself only where they open a paragraph.
+UNDERTAKINGS = word_set("study work policy proposal page application survey note plan project")
+BANS = word_set("prohibited forbidden banned excluded exclusions exceptions myths avoid don'ts")
+LONGEST_CHAIN = 3  # sentences
+
+
+@dataclass(slots=True, eq=False)
+class Statement:
+    index: int  # among the document's sentences
+    block: Block
+    words: list[str]
+    terms: list[str]
+    opens: bool  # its block
+    needs: "Statement | None" = None  # what it leans on
+    quality: float = 1.0  # from 0 for what is no sentence of prose, such as a formula or a name
+
+    @property
+    def chain(self) -> "list[Statement]":
+        """Itself, after all that it leans on."""
+        chain = [self]
+        while chain[0].needs and len(chain) <= LONGEST_CHAIN:
+            chain.insert(0, chain[0].needs)
+        return chain
+
+
+def statements(document: Document) -> list[Statement]:
+    """One for each sentence. Those that a summary cannot use have no quality."""
+    sentences = document.sentences
+    found: list[Statement] = []
+    last: dict[Block | None, Statement] = {}
+    for index, block in enumerate(document.owners):
+        text = sentences[index]
+        if block.label and block not in last:
+            text = text[len(block.label.text) + 1 :].lstrip()
+        words = words_of(text)
+        each = Statement(
+            index, block, words, [stem for word in words if (stem := term(word))], block not in last
+        )
+        usable = not block.furniture and block.kind in ("paragraph", "item", "quote", "turn")
+        each.quality = _quality(text, each) if usable and index not in sentences.broken else 0
+        if usable:
+            each.needs = _needs(text, each, found[-1] if found else None, last)
+        if each.needs and not _is_sound(document, each.chain):
+            each.quality = 0
+        found.append(each)
+        last[block] = each
+    return found
+
+
+def names_itself(words: list[str], opens: bool) -> bool:
+    """Whether a sentence speaks of the text that it stands in."""
+    pairs = zip(words, words[1:], strict=False)  # noqa: RUF007
+    return any(
+        a in ("this", "present") and (b in WORKS or (opens and b in UNDERTAKINGS)) for a, b in pairs
+    )
+
+
+def _needs(
+    text: str, each: Statement, before: Statement | None, last: dict[Block | None, Statement]
+) -> Statement | None:
+    block = each.block
+    opens = each.opens
+    if (
+        before
+        and _leans(text, opens)
+        and (not opens or not (before.block.is_heading or before.block.furniture))
+    ):
+        return before
+    if block.parent in last:
+        return last[block.parent]
+    if block.kind == "quote" and opens and before and before.block.kind == "paragraph":
+        return None if before.block.furniture else before
+    # Under "Not covered", the item "Floods" says the opposite of what it seems to.
+    if (
+        block.kind == "item"
+        and block.heading
+        and block.heading in last
+        and block.heading.kind != "title"
+    ):
+        heading = last[block.heading]
+        turned = any(is_negation(word) or word in BANS for word in heading.words)
+        if turned or (opens and not ends_sentence(block.text)):
+            return heading
+    return None
+
+
+def _leans(text: str, opens: bool) -> bool:
+    text = text[unlinked(text) :]
+    words = [bare(word) for word in words_of(text[:80])]
+    if not words:
+        return False
+    if (
+        words[0] in SEQUELS
+        and words[:2] != ["no", "one"]
+        and (words[0] != "no" or text[2:3] in ",.")
+    ):
+        return True
+    if f"{' '.join(words[:4])} ".startswith(tuple(f"{phrase} " for phrase in PHRASES)):
+        return True
+    if text[0] in '"“':  # somebody's words, which need that somebody
+        outside = words_of(text[max(text.rfind('"'), text.rfind("”")) :])
+        return ATTRIBUTIONS.isdisjoint(outside) or not PERSONS.isdisjoint(outside)
+    # The subject stands first, or after an opening phrase: "In 2020, it ..." or "In this case".
+    places = [words, words[1:]] if words[0] in SUBORDINATE else [words]
+    if words[0] in SUBORDINATE and ", " in text and len(text.partition(", ")[0].split()) <= 4:
+        places.append([bare(word) for word in words_of(text.partition(", ")[2][:40])])
+    if any(
+        each[:1] and each[0] in POINTING and not names_itself(each[:2], opens) for each in places
+    ):
+        return True
+    clause = words[: min(len(text.partition(", ")[0].split()), 8)]
+    points = not {"this", "these"}.isdisjoint(clause) and not names_itself(words, opens)
+    return points or "however" in words[:6]
+
+
+def _is_sound(document: Document, chain: list[Statement]) -> bool:
+    """Whether all that a sentence leans on can be said, and is not too much."""
+    if chain[0].needs or len(chain) > LONGEST_CHAIN:
+        return False
+    return all(
+        each.quality > 0 or (each.index not in document.sentences.broken and _opens(each, after))
+        for each, after in zip(chain, chain[1:], strict=False)  # noqa: RUF007
+    )
+
+
+def _opens(each: Statement, after: Statement) -> bool:
+    return each.block in (after.block.parent, after.block.heading)
+
+
+def _quality(text: str, each: Statement) -> float:
+    """How much this reads as a sentence of prose that states something."""
+    typed = text.split()
+    if (
+        len(each.words) < 3
+        or not each.terms
+        or "://" in text
+        or text[0] == "*"
+        or ends_sentence(text, ":?")
+    ):
+        return 0
+    if (
+        text.count('"') % 2
+        or text.count("“") != text.count("”")
+        or text.count("(") != text.count(")")
+    ):
+        return 0
+    plain = sum(
+        word.strip('.,;:()"“”!').replace("’", "").replace("'", "").replace("-", "").isalpha()
+        for word in typed
+    )
+    lower = sum(word[0].islower() for word in typed)
+    if plain < 0.6 * len(typed) or lower < 0.3 * len(typed):
+        return 0
+    quality = min(1, (plain / len(typed) / 0.9) ** 3) * min(1, len(typed) / 9)
+    if STOPWORDS.isdisjoint(each.words):
+        quality *= 0.5
+    if each.block.kind != "item":
+        quality *= 1 if ends_sentence(text) else 0.1
+        quality *= 0.1 if text[0].islower() and each.words[0] in STOPWORDS else 1
+    return quality * (0.5 if each.block.kind == "quote" else 1)
