@@ -6,7 +6,7 @@ from bot.documents.document import Document
 from bot.documents.files import read
 from bot.errors import CheckpointError, FileError, GistbotError, SettingError, TextError
 from bot.generation.decoding import Decoding
-from bot.reply import Evidence, Reply, Token
+from bot.reply import Evidence, Passage, Reply, Token
 
 __all__ = [
     "Bot",
@@ -17,6 +17,7 @@ __all__ = [
     "Evidence",
     "FileError",
     "GistbotError",
+    "Passage",
     "Reply",
     "SettingError",
     "TextError",

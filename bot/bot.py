@@ -2,10 +2,12 @@
 
 import os
 
+from bot.answering.question import Question
 from bot.checkpoint.folder import Checkpoint
 from bot.conversation.conversation import Conversation
 from bot.conversation.routing import Router
 from bot.documents.document import Document
+from bot.documents.texts import Texts
 from bot.errors import SettingError
 from bot.generation.decoding import Decoding
 from bot.generation.writer import Writer
@@ -17,21 +19,32 @@ from bot.tasks import Tasks, checked_message
 class Bot:
     """It keeps nothing about any request, so one bot serves any number of threads."""
 
-    def __init__(self, checkpoint: Checkpoint, threads: int | None = None) -> None:
+    def __init__(
+        self,
+        checkpoint: Checkpoint,
+        threads: int | None = None,
+        ranker: str | os.PathLike[str] | None = None,
+    ) -> None:
         self.config, self.skills = checkpoint.config, checkpoint.skills
         self.writer = Writer(checkpoint, threads)
-        self.tasks = Tasks(self.writer)
+        self.tasks = Tasks(self.writer, ranker)
         self.router = Router(self.tasks)
 
     @classmethod
-    def load(cls, model: str | os.PathLike[str] = "default", threads: int | None = None) -> "Bot":
+    def load(
+        cls,
+        model: str | os.PathLike[str] = "default",
+        threads: int | None = None,
+        ranker: str | os.PathLike[str] | None = None,
+    ) -> "Bot":
         """Load the shipped model, a checkpoint's folder or a Hugging Face repository.
 
-        A request that runs alone uses `threads` cores, by default two.
+        A request that runs alone uses `threads` cores, by default two. `ranker` is a folder with the
+        passage ranker, which is otherwise downloaded for the first question.
         """
         if threads is not None and threads < 1:
             raise SettingError(f"threads must be 1 or more, not {threads}.")
-        return cls(Checkpoint.open(model), threads)
+        return cls(Checkpoint.open(model), threads, ranker)
 
     def summarize(
         self,
@@ -39,17 +52,24 @@ class Bot:
         length: str = "medium",
         style: str = "prose",
         decoding: Decoding | None = None,
+        *,
+        about: str | None = None,
     ) -> Reply:
-        """`length` is short, medium or long. `style` is prose, points or headline."""
-        request, brief = self.tasks.request(decoding), Brief(length, style)
-        return request.reply(self.tasks.summary(request, self.document(text), brief))
+        """`length` is short, medium or long. `style` is prose, points or headline.
+
+        `about` names one section or topic to summarize.
+        """
+        request, brief = self.tasks.request(decoding), Brief(length, style, about)
+        return request.reply(self.tasks.summary(request, Texts.of(self.document(text)), brief))
 
     def answer(
         self, text: str | Document, question: str, decoding: Decoding | None = None
     ) -> Reply:
-        """The words of the text that answer the question, or "The text doesn't say." """
-        request, document = self.tasks.request(decoding), self.document(text)
-        return request.reply(self.tasks.answer(request, document, checked_message(question)))
+        """The words of the text that answer the question, the closest passage, or a refusal."""
+        request, texts = self.tasks.request(decoding), Texts.of(self.document(text))
+        return request.reply(
+            self.tasks.answer(request, texts, Question.of(checked_message(question)))
+        )
 
     def suggest(self, text: str | Document, count: int = 3) -> list[str]:
         """Up to `count` questions that the bot can answer from the text."""
@@ -58,6 +78,6 @@ class Bot:
     def conversation(self, text: str | Document | None = None) -> Conversation:
         return Conversation(self.tasks, self.router, text)
 
-    def document(self, text: str | Document) -> Document:
-        """Pass this in place of the text, and it is cleaned and indexed only once."""
-        return self.tasks.document(text)
+    def document(self, text: str | Document, name: str | None = None) -> Document:
+        """Pass this in place of the text, and it is parsed and indexed only once."""
+        return self.tasks.document(text, name)

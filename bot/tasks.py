@@ -1,26 +1,33 @@
 """What a loaded model can be asked. Which rules serve each task is decided here, once."""
 
+import os
 from collections.abc import Callable
 from itertools import islice
 
 from bot.answering import answers
+from bot.answering import tuned as tuned_answers
+from bot.answering.question import Question
+from bot.answering.ranker.fetching import RankerSource
+from bot.answering.ranker.scoring import Ranker
 from bot.answering.suggestions import suggestions
 from bot.documents.document import Document
 from bot.documents.limits import check_size
+from bot.documents.texts import Texts
 from bot.errors import SettingError, TextError
 from bot.generation.decoding import Decoding
-from bot.generation.quoting import say
+from bot.generation.quoting import led_by, say
 from bot.generation.request import Request
 from bot.generation.writer import Writer
-from bot.reply import Kind, Tokens
-from bot.summarizing import points, prose
+from bot.reply import PULSE, Kind, Tokens
+from bot.summarizing import headline, summary, tuned
 from bot.summarizing.brief import STYLES, Brief
+from bot.summarizing.topics import matter
 
 Summarizer = Callable[[Request, Document, Brief], Tokens]
 SUMMARIZERS: dict[str, Summarizer] = {
-    "prose": prose.summarize,
-    "points": points.key_points,
-    "headline": prose.headline,
+    "prose": summary.summarize,
+    "points": summary.summarize,
+    "headline": headline.headline,
 }
 
 
@@ -33,43 +40,90 @@ def checked_message(message: str) -> str:
 class Tasks:
     """The shipped model gets rules around it. A task that a user trained is served as trained."""
 
-    def __init__(self, writer: Writer) -> None:
-        self.writer, tuned = writer, writer.skills.tuned
+    def __init__(self, writer: Writer, ranker: str | os.PathLike[str] | None = None) -> None:
+        self.writer, known, trained = writer, writer.skills.tasks, writer.skills.tuned
         self._summarizers = {
-            style: prose.as_tuned if STYLES[style].task in tuned else summarizer
+            style: tuned.summarize if STYLES[style].task in trained else summarizer
             for style, summarizer in SUMMARIZERS.items()
         }
+        self._answer = tuned_answers.answer if "answer" in trained else answers.answer
+        # The styles that it has, those that a user trained it for first.
+        has = [style for style in STYLES if STYLES[style].task in known]
+        self.styles = sorted(has, key=lambda style: STYLES[style].task not in trained)
+        self.reads = bool(self.styles or "answer" in known) and trained != ("chat",)
+        self.is_general = not trained
+        self._suggests = {"ask", "answer"} <= set(known) and writer.config.attends
+        english = writer.skills.language == "en"  # as the ranker is
+        self.ranker = RankerSource(ranker, writer.engine.threads) if english else None
 
     def request(self, decoding: Decoding | None = None) -> Request:
         return Request(self.writer, decoding or Decoding())
 
-    def document(self, text: str | Document) -> Document:
+    def document(self, text: str | Document, name: str | None = None) -> Document:
         writer = self.writer
-        if isinstance(text, Document) and text.tokenizer is writer.tokenizer:
-            return text
-        text = text.text if isinstance(text, Document) else text
-        return Document(text, writer.tokenizer, writer.room, writer.skills)
+        if isinstance(text, Document):
+            if text.tokenizer is writer.tokenizer and name in (None, text.name):
+                return text
+            text, name = text.text, name or text.name
+        return Document(text, name, writer.tokenizer, writer.room, writer.skills.language)
 
-    def summary(self, request: Request, document: Document, brief: Brief) -> Tokens:
+    def summary(self, request: Request, texts: Texts, brief: Brief) -> Tokens:
+        """Of each text that is asked. A topic that they lack is looked for in the others."""
         self.begin(request, *STYLES[brief.style])
-        if document.notice:
-            return request.notice(document.notice)
-        return self._summarizers[brief.style](request, document, brief)
+        documents = [each for each in texts.asked if not each.notice]
+        if not documents:
+            return request.notice(texts.asked[0].notice or "")
+        if brief.about:
+            groups = (
+                [d for d in group if matter(d, brief.about)] for group in (documents, texts.others)
+            )
+            if not (documents := next(filter(None, groups), [])):
+                request.status.notes += texts.notes(texts.documents)
+                return request.notice(f'The text has nothing about "{brief.about}".')
+        return self._summaries(
+            request, texts, documents if brief.about else list(texts.asked), brief
+        )
 
-    def answer(
-        self, request: Request, document: Document, question: str, topic: str = ""
+    def _summaries(
+        self, request: Request, texts: Texts, documents: list[Document], brief: Brief
     ) -> Tokens:
+        for number, document in enumerate(documents):
+            request.status.stretch, request.status.progress = (number, len(documents)), 0
+            if len(documents) > 1 or document not in texts.asked:
+                yield from say("\n\n" * bool(number) + f"{document.name or f'Text {number + 1}'}:")
+            gap = "\n" * (len(documents) > 1 or document not in texts.asked)
+            tokens = (
+                say(document.notice)
+                if document.notice
+                else self._summarizers[brief.style](request, document, brief)
+            )
+            noted = False
+            for token in led_by(gap, texts.shifted(document, tokens)):
+                if (
+                    token is not PULSE and not noted
+                ):  # it is parsed by now, and a cut reply has them too
+                    request.status.notes += texts.notes([document])
+                    noted = True
+                yield token
+
+    def answer(self, request: Request, texts: Texts, question: Question) -> Tokens:
         self.begin(request, "answer", "answer")
-        if len(self.writer.tokenizer.ids(question)) > self.writer.room // 4:
+        if len(self.writer.tokenizer.ids(question.text)) > self.writer.room // 4:
             raise TextError("That question is too long for this model. Ask it in one sentence.")
-        if document.notice:
-            return request.notice(document.notice)
-        return answers.answer(request, document, question, topic)
+        if all(each.notice for each in texts.documents):
+            return request.notice(texts.asked[0].notice or "")
+
+        def lazily() -> Tokens:
+            unread = (each for each in texts.documents if each.notice)
+            request.status.notes += [f"{each.name or 'A text'}: {each.notice}" for each in unread]
+            yield from self._answer(request, texts, question, self._ranker(request))
+
+        return lazily()
 
     def suggest(self, request: Request, document: Document, count: int) -> list[str]:
-        if document.notice or not {"ask", "answer"} <= set(self.writer.skills.tasks):
+        if document.notice or not self._suggests or not document.sentences:
             return []
-        return list(islice(suggestions(request, document), count))
+        return list(islice(suggestions(request, document, self._ranker(request)), count))
 
     def questions(self, request: Request, document: Document) -> Tokens:
         found = self.suggest(request, document, 3)
@@ -82,3 +136,6 @@ class Tasks:
                 f"This model was not trained for the {task} task, only for: {', '.join(known)}."
             )
         request.status.kind = kind
+
+    def _ranker(self, request: Request) -> Ranker | None:
+        return self.ranker and self.ranker.get(request.status.notes)

@@ -1,17 +1,22 @@
-"""Find the passages and sentences of a text that bear on a question."""
+"""Find the passages that may bear on a question, cheaply: by its words, and by words like them."""
 
-import logging
 import math
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable
 
 import numpy as np
 
-from bot.answering.lists import find_sections
+from bot.answering.passages import context, passages
+from bot.documents.blocks import Block
 from bot.documents.document import Document
-from bot.documents.terms import terms
+from bot.documents.terms import term, terms, words_of
+from bot.generation.writer import Writer
 
-PASSAGE = 200  # pieces; most that the model was trained on had 100 to 250
+K1, B = 1.2, 0.6  # BM25's
+ALIKE = 0.3  # the least cosine of two words' vectors
+MOST_ALIKE = 8
+MOST_WORDS = 30_000  # with a vector: the commonest of the text
+LONGEST_LABEL = 300  # characters
 
 
 def index_of(document: Document) -> "Index":
@@ -20,47 +25,80 @@ def index_of(document: Document) -> "Index":
 
 class Index:
     def __init__(self, document: Document) -> None:
-        import bm25s  # slow to import, and summaries do without
+        self.passages = passages(document)
+        sentences = document.sentences
+        self._spelling: dict[str, str] = {}
+        self.terms: list[list[str]] = []  # of each sentence
+        for i in range(len(sentences)):
+            stems = [(stem, word) for word in words_of(sentences[i]) if (stem := term(word))]
+            self.terms.append([stem for stem, _ in stems])
+            self._spelling.update(stems)
+        above: dict[Block, list[str]] = {}
+        places: dict[str, list[int]] = defaultdict(list)
+        self.labels: list[list[list[str]]] = []  # the terms of what each passage stands under
+        lengths = []
+        for number, passage in enumerate(self.passages):
+            blocks = context(document, passage)
+            above |= {
+                b: terms(document.words(b).text[-LONGEST_LABEL:]) for b in blocks if b not in above
+            }
+            self.labels.append([above[block] for block in blocks])
+            held = self.held(number)
+            lengths.append(len(held))
+            for stem in held:
+                places[stem].append(number)
+        self._places = dict(places)
+        self._norm = K1 * (
+            1 - B + B * np.array(lengths) / max(sum(lengths) / max(len(lengths), 1), 1)
+        )
+        self._vectors: tuple[list[str], np.ndarray] | None = None
 
-        logging.getLogger("bm25s").setLevel(logging.WARNING)  # it sets its own to DEBUG
-        text, sentences, room = document.text, document.searchable, document.room * 3 // 4
-        self.text, self.sentences = text, sentences  # the user's own string, and its cleaned form
-        self.sections = list(find_sections(sentences.text.text))
-        self.terms = [terms(sentences[i]) for i in range(len(sentences))]
-        self._counts = Counter(term for each in self.terms for term in set(each))
-        size = min(room, PASSAGE)
-        whole = sentences.sizes.sum() <= min(room, 2 * PASSAGE)
-        self.passages = list(sentences.runs(room if whole else size, overlap=size // 3))
-        self._bm25 = bm25s.BM25()
-        if len(self.passages) > 1 and self._counts:
-            corpus = [
-                [term for i in passage for term in self.terms[i]] for passage in self.passages
+    def __contains__(self, stem: str) -> bool:
+        return stem in self._spelling
+
+    def held(self, number: int) -> list[str]:
+        """The terms of a passage, and of what it stands under."""
+        own = [self.terms[i] for i in self.passages[number]]
+        return [stem for each in [*self.labels[number], *own] for stem in each]
+
+    def scores(self, question: str, writer: Writer) -> np.ndarray:
+        """BM25 for each passage. A word like the question's counts by how like it is."""
+        total = np.zeros(len(self.passages))
+        for stem, alike in self.alike(question, writer).items():
+            each = [
+                like * self._bm25(other) * min(self.rarity(stem), self.rarity(other))
+                for other, like in alike.items()
             ]
-            self._bm25.index(corpus, show_progress=False)
+            total += np.max(each, axis=0)
+        return total
 
-    def __contains__(self, term: str) -> bool:
-        return term in self._counts
+    def alike(self, question: str, writer: Writer) -> dict[str, dict[str, float]]:
+        """For each term of a question, itself and the text's terms that are like it."""
+        asked = {term(word): word for word in words_of(question) if term(word)}
+        if self._vectors is None:
+            stems = [stem for stem in self._places if stem.isalpha() and stem in self]
+            stems = sorted(stems, key=lambda stem: -len(self._places[stem]))[:MOST_WORDS]
+            self._vectors = stems, writer.vectors([self._spelling[stem] for stem in stems])
+        stems, table = self._vectors
+        found = {}
+        for stem, like in zip(
+            asked, np.einsum("aw,tw->at", writer.vectors(list(asked.values())), table), strict=True
+        ):
+            near = [at for at in np.argsort(-like)[:MOST_ALIKE] if like[at] > ALIKE]
+            found[stem] = {stems[at]: float(like[at]) for at in near} | {stem: 1.0}
+        return found
 
-    def search(self, asked: list[str], most: int) -> list[tuple[range, float]]:
-        """The best passages, each with its score as a share of the best one's."""
-        known = [term for term in asked if term in self]
-        if len(self.passages) == 1 or not known:
-            return [(passage, 1.0) for passage in self.passages[:most]]
-        scores = self._bm25.get_scores(known)
-        best = np.argsort(-scores, kind="stable")[:most]
-        return [(self.passages[i], float(scores[i] / scores.max())) for i in best if scores[i] > 0]
+    def rarity(self, stem: str) -> float:
+        count = len(set(self._places.get(stem, ())))
+        return math.log(1 + (len(self.passages) - count + 0.5) / (count + 0.5))
 
-    def paragraph_about(self, asked: list[str], least: float) -> str | None:
-        """The paragraph with the best coverage of a question, if that is at least `least`."""
-        count = len(self.sentences)
-        starts = [i for i in range(count) if self.sentences.starts_line(i)]
-        paragraphs = map(range, starts, [*starts[1:], count])
-        best = max(paragraphs, key=lambda paragraph: self.coverage(asked, paragraph))
-        return self.sentences.join(best).text if self.coverage(asked, best) >= least else None
+    def coverage(self, asked: list[str], held: Iterable[str]) -> float:
+        """The share of a question's terms that are among these, rarer ones counting more."""
+        weights, there = {stem: 1 + self.rarity(stem) for stem in asked}, set(held)
+        return sum(w for stem, w in weights.items() if stem in there) / (sum(weights.values()) or 1)
 
-    def coverage(self, asked: list[str], sentences: Iterable[int]) -> float:
-        """The share of a question's terms that these sentences hold, rarer ones counting more."""
-        held = {term for i in sentences for term in self.terms[i]}
-        total = len(self.sentences) + 1
-        weights = {t: math.log(1 + total / max(self._counts[t], 1)) for t in asked}
-        return sum(w for t, w in weights.items() if t in held) / (sum(weights.values()) or 1)
+    def _bm25(self, stem: str) -> np.ndarray:
+        counts = np.bincount(
+            np.array(self._places.get(stem, ()), int), minlength=len(self.passages)
+        )
+        return counts / (counts + self._norm)

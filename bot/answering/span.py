@@ -1,15 +1,13 @@
-"""Put a question to one passage, and pin what the model says to a true span of it."""
+"""Put a question to the GRU, and pin what it says to a true span of the text."""
 
 import math
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 
 import numpy as np
 
-from bot.documents.excerpt import Excerpt, Span
-from bot.documents.sentences import Sentences
+from bot.documents.excerpt import WORD, Excerpt, Span
 from bot.generation.quoting import words
 from bot.generation.request import Request
 from bot.generation.rules import Rules
@@ -19,66 +17,49 @@ from bot.reply import Tokens
 from tokenizer import EOS, NONE
 
 LONGEST_ANSWER = 60  # pieces
-MEASURE = re.compile(r"(?i)how (?:much|long|far|big|heavy)\b")
-WITH_UNIT = re.compile(r"(?<!\S)\d\S{0,12}(?<![.,]) [a-z]+")
 
 
 @dataclass(frozen=True)
 class Reading:
     window: Window
     steps: list[Step]
-    span: Span  # in the window's context
-    sentence: int  # where the span starts, among the document's sentences
-    evidence: Excerpt  # all the sentences that it touches
-    none: float  # the model's probability that the passage holds no answer
+    answer: Excerpt
+    none: float  # the model's probability that what it read holds no answer
     sure: float  # its probability of this answer, were there one
+    copied: bool  # whether it wrote the text's words exactly
 
-    @property
-    def text(self) -> str:
-        return self.window.context.text[slice(*self.span)]
-
-    @property
-    def is_verdict(self) -> bool:
-        said = self.window.tokenizer.decode([step.piece for step in self.steps])
-        return said.strip(" .").lower() in ("yes", "no")
+    def pull(self, span: Span) -> float:
+        """The share of its attention that a stretch of the user's text had as it began."""
+        return float(self.steps[0].attention[self._within(span)].sum())
 
     def tokens(self, text: str) -> Tokens:
-        """The span in the user's own spelling, each word with the attention that found it."""
-        for word, part in words(self.window.context[self.span], text):
-            start, end = part.extent() or (0, 0)
-            pieces = (self.window.offsets[:, 0] < end) & (self.window.offsets[:, 1] > start)
+        """The answer in the user's own spelling, each word with the attention that found it."""
+        for word, part in words(self.answer, text):
+            pieces = self._within(part.extent() or (0, 0))
             step = max(self.steps, key=lambda step: step.attention[pieces].sum())
             yield self.window.token(word, step)
 
+    def _within(self, span: Span) -> np.ndarray:
+        offsets = self.window.offsets[: len(self.steps[0].attention)]
+        return (offsets[:, 0] < span[1]) & (offsets[:, 1] > span[0])
 
-def read_passage(
-    request: Request,
-    sentences: Sentences,
-    passage: Sequence[int],
-    question: str,
-) -> Reading:
-    writer = request.writer
-    window = writer.window("answer", sentences.join(passage), question)
-    tuned = "answer" in writer.skills.tuned
-    rules = writer.free_rules() if tuned else Rules(LONGEST_ANSWER)
-    steps = list(request.steps(window, rules))
+
+def read_span(request: Request, context: Excerpt, question: str) -> Reading:
+    window = request.writer.window("answer", context, question)
+    steps = list(request.steps(window, Rules(LONGEST_ANSWER)))
     none = float(steps[0].controls[NONE])
     sure = math.prod(step.probability for step in steps) / max(1 - none, 1e-6)
     steps = [step for step in steps if step.piece != EOS] or steps
-    span = _snap(window, steps)
-    if MEASURE.match(question):  # neither "250" nor "g" answers "How much flour?"
-        for start, end in (figure.span() for figure in WITH_UNIT.finditer(window.context.text)):
-            if start <= span[0] and span[1] <= end:
-                span = start, end
-    first, last = sentences.owners(passage, np.array([span[0], span[1] - 1]))
-    evidence = sentences.join(passage[first : last + 1])
-    return Reading(window, steps, span, passage[first], evidence, none, min(sure, 1.0))
+    said = window.tokenizer.decode([step.piece for step in steps]).strip()
+    answer = context[_snap(window, steps, said)]
+    return Reading(
+        window, steps, answer, none, min(sure, 1.0), said.lower() in context.text.lower()
+    )
 
 
-def _snap(window: Window, steps: list[Step]) -> Span:
+def _snap(window: Window, steps: list[Step], said: str) -> Span:
     """Where the answer stands in the passage: whole words, nearest to where the model looked."""
     context = window.context.text
-    said = window.tokenizer.decode([step.piece for step in steps]).strip()
     attention = np.sum([step.attention for step in steps], axis=0)[window.start :]
 
     def looked_at(span: Span) -> float:
@@ -86,13 +67,10 @@ def _snap(window: Window, steps: list[Step]) -> Span:
 
     places = [m.span() for m in re.finditer(re.escape(said), context, re.IGNORECASE) if m[0]]
     if not places:
-        places = [
-            _resemblance(
-                said, context, int(window.spans[steps[0].attention[window.start :].argmax(), 0])
-            )
-        ]
+        first = int(window.spans[steps[0].attention[window.start :].argmax(), 0])
+        places = [_resemblance(said, context, first)]
     start, end = max(places, key=looked_at)
-    for word in re.finditer(r"[^\W_]+(?:[.,]\d+)*", context):
+    for word in WORD.finditer(context.replace("-", " ").replace("'", " ").replace("’", " ")):
         start = word.start() if word.start() < start < word.end() else start
         end = word.end() if word.start() < end < word.end() else end
     return start, end

@@ -1,36 +1,74 @@
-"""Questions worth asking: the model makes some up, and keeps those it then answers with ease."""
+"""Questions worth asking: the model makes some up, and only those that hold up are kept."""
 
+import math
 from collections.abc import Iterator
 
-from bot.answering.answers import Reader
+from bot.answering.answers import is_short, is_sure
 from bot.answering.index import index_of
+from bot.answering.question import Question
+from bot.answering.ranker.scoring import Ranker
+from bot.answering.search import Search
 from bot.documents.document import Document
-from bot.documents.terms import terms
+from bot.documents.terms import PRONOUNS, terms, words_of
 from bot.generation.request import Request
 from bot.generation.rules import Rules
 
-TRIES = 14
-TRUSTED = 4  # far above the 0 that an answer needs
+TRIES = 16
 GOLDEN = 0.382  # steps of this share of a text spread out evenly, however many are taken
+FLUENT = 0.55  # the least mean probability of a question's pieces
+EXACT = 0.8
 
 
-def suggestions(request: Request, document: Document) -> Iterator[str]:
+def suggestions(request: Request, document: Document, ranker: Ranker | None) -> Iterator[str]:
+    """The text's own questions, as a FAQ has them, and then the model's."""
+    own = [b for b in document.blocks if b.kind == "heading" and b.text.endswith("?")]
+    for block in own[:TRIES]:
+        text = document.words(block).text.removeprefix("Q: ").removeprefix("Q. ")
+        if 1 < len(terms(text)) < 9 and is_sure(
+            Search(request, Question(text), ranker).find([document])
+        ):
+            yield text
+    for sentence, text in _made_up(request, document):
+        finding = Search(request, question := Question(text), ranker).find([document])
+        answered = is_sure(finding) and is_short(finding, question) and finding.exact >= EXACT
+        if (
+            answered
+            and sentence in finding.evidence
+            and set(terms(finding.reading.answer.text)).isdisjoint(question.terms)
+        ):
+            yield text
+
+
+def _made_up(request: Request, document: Document) -> Iterator[tuple[int, str]]:
     """Each is asked of one sentence. From more, the model splices their subjects together."""
-    writer, index = request.writer, index_of(document)
-    sentences = index.sentences
-    rich = [i for i, held in enumerate(index.terms) if len(held) >= 5 and sentences[i][-1] != "?"]
+    sentences, index = document.sentences, index_of(document)
+    rich = [
+        i
+        for i, block in enumerate(document.owners)
+        if 4 <= len(index.terms[i]) <= 24
+        and block.kind in ("paragraph", "item")
+        and not block.furniture
+        and sentences[i][-1] == "."
+    ]
     places = dict.fromkeys(int(turn * GOLDEN % 1 * len(rich)) for turn in range(TRIES) if rich)
     for sentence in (rich[place] for place in places):
-        window = writer.window("ask", sentences.join([sentence]))
-        steps = request.plain(beams=3).steps(window, Rules(24, no_repeat=2))
+        window = request.writer.window("ask", sentences.join([sentence]))
+        steps = list(request.plain(beams=3).steps(window, Rules(20, no_repeat=2)))
         question = "".join(token.text for token in window.tokens(steps))
-        asked = terms(question)
-        if not (question.endswith("?") and 2 <= len(asked) == len(set(asked))):
-            continue
-        if index.coverage(asked, [sentence]) < 0.7:
-            continue
-        found = Reader(request.plain(), index, question).find()
-        if found and found.trust >= TRUSTED and found.evidence.text == sentences[sentence]:
-            said = set(terms("".join(token.text for token in found.tokens)))
-            if said and said.isdisjoint(asked):
-                yield question
+        fluency = math.exp(sum(math.log(step.probability) for step in steps) / len(steps))
+        if (
+            question.endswith("?")
+            and fluency >= FLUENT
+            and _follows(question, index.terms[sentence])
+        ):
+            yield sentence, question
+
+
+def _follows(question: str, held: list[str]) -> bool:
+    """Whether it names its own subject, and asks of words that stand together in the sentence."""
+    asked = terms(question)
+    if not 2 <= len(asked) == len(set(asked)) or not PRONOUNS.isdisjoint(words_of(question)):
+        return False
+    places = [held.index(stem) for stem in asked if stem in held]
+    in_order = places == sorted(places)
+    return len(places) == len(asked) and in_order and places[-1] - places[0] <= len(asked)

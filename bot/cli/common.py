@@ -3,16 +3,20 @@
 import functools
 import io
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import fields
+from pathlib import Path
 from typing import Any
 
 import click
 
-from bot import Bot, Decoding, GistbotError, read
+from bot import Bot, Decoding, FileError, GistbotError, read
 from bot.documents.files import read_bytes
 from bot.documents.limits import MAX_FILE_BYTES
 from bot.quiet import quiet
+
+# A text must not steer the terminal.
+CONTROLS = dict.fromkeys([*range(9), *range(11, 32), *range(127, 160)])
 
 model_option = click.option(
     "--model",
@@ -29,6 +33,7 @@ _DECODING = [
     click.option("--min-tokens", type=int, help="Write at least this many tokens."),
     click.option("--max-tokens", type=int, help="Write at most this many tokens."),
     click.option("--no-repeat", type=int, help="Never repeat this many pieces; 0 allows any."),
+    click.option("--free", is_flag=True, help="Let a summary say anything, true or not."),
 ]
 
 
@@ -39,7 +44,7 @@ class Command(click.Command):
         try:
             return super().invoke(ctx)
         except GistbotError as error:
-            raise click.ClickException(str(error)) from error
+            raise click.ClickException(inert(str(error))) from error
 
 
 def decoding_options(command: Callable) -> Callable:
@@ -64,3 +69,34 @@ def read_input(path: str) -> str:
     if path == "-":
         return read_bytes(sys.stdin.buffer.read(MAX_FILE_BYTES + 1), "Standard input")
     return read(path)
+
+
+def read_all(paths: Iterable[str]) -> dict[str, str]:
+    """The text of each file by its path. What a folder holds that cannot be read is named."""
+    texts = {}
+    for path in paths:
+        for file in files_in(path):
+            try:
+                texts["Standard input" if file == "-" else file] = read_input(file)
+            except GistbotError as error:
+                if file == path:
+                    raise
+                click.echo(inert(f"Not read: {error}"), err=True)
+        if not texts:
+            raise FileError(f"{path} holds no file that can be read.")
+    return texts
+
+
+def files_in(path: str) -> list[str]:
+    """A file itself, or all that a folder holds but hidden ones."""
+    if not (folder := Path(path)).is_dir():
+        return [path]
+    found = (file for file in sorted(folder.rglob("*")) if file.is_file())
+    shown = [str(f) for f in found if not any(p[0] == "." for p in f.relative_to(folder).parts)]
+    if not shown:
+        raise FileError(f"{path} holds no files.")
+    return shown
+
+
+def inert(text: str) -> str:
+    return text.translate(CONTROLS)

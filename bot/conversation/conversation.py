@@ -1,20 +1,28 @@
-"""A chat about one text at a time: decide what each message asks for, and keep the history."""
+"""A chat over any number of texts: keep them and the history, and carry out each intent."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
 from dataclasses import replace
 
-from bot.conversation.messages import Turn, resolve
-from bot.conversation.routing import Router
+from bot.answering.answers import more_of, source_of
+from bot.conversation.emergency import EMERGENCY, reports_emergency
+from bot.conversation.followups import earlier_questions, place_of, resolve
+from bot.conversation.messages import Turn
+from bot.conversation.routing import NO_TEXT, Intent, Router
 from bot.conversation.talk import talk
 from bot.documents.document import Document
+from bot.documents.limits import MAX_CHARACTERS
+from bot.documents.texts import Texts
+from bot.errors import TextError
 from bot.generation.decoding import Decoding
+from bot.generation.quoting import led_by, say
 from bot.generation.request import Request
-from bot.reply import Reply, Tokens
+from bot.reply import Reply, Status, Tokens
 from bot.summarizing.brief import Brief
 from bot.tasks import Tasks, checked_message
 
 REMEMBERED = 40  # turns that a reply can draw on
+MOST_TEXTS = 1000
 
 
 class Conversation:
@@ -25,25 +33,53 @@ class Conversation:
         tasks: Tasks,
         router: Router,
         text: str | Document | None = None,
-        prepare: Callable[[str | Document], Document] | None = None,
+        prepare: Callable[[Document], Document] | None = None,
     ) -> None:
-        """`prepare` stands in for `bot.document`, for a caller that keeps documents."""
-        self._tasks, self._router, self._prepare = tasks, router, prepare or tasks.document
+        """`prepare` may swap a document for its like, for a caller that keeps documents."""
+        self._tasks, self._router, self._prepare = tasks, router, prepare
         self.skills = tasks.writer.skills
-        self.document: Document | None = None
+        self.texts = Texts()
         self.history: list[Turn] = []
         if text is not None:
             self.load(text)
 
     @property
     def text(self) -> str | None:
-        """What the tokens' offsets point into."""
-        return self.document.text if self.document else None
+        """All the texts, with a blank line between them. Offsets point into this."""
+        return self.texts.text if self.documents else None
 
-    def load(self, text: str | Document) -> Document:
-        """Replace the text. What was said about the old one no longer counts."""
-        self.document, self.history = self._prepare(text), []
-        return self.document
+    @property
+    def documents(self) -> tuple[Document, ...]:
+        return self.texts.documents
+
+    def load(self, text: str | Document, name: str | None = None) -> Document:
+        """Replace all the texts. What was said about them no longer counts."""
+        document = self._document(text, name)
+        self.texts, self.history = Texts.of(document), []
+        return document
+
+    def add(self, text: str | Document, name: str | None = None) -> Document:
+        """One more text. Messages go to it first."""
+        return self.add_all([self._tasks.document(text, name)])[0]
+
+    def add_all(self, batch: Iterable[str | Document]) -> tuple[Document, ...]:
+        """Several texts, which messages then go to together."""
+        known = {(each.name, each.text): each for each in self.documents}
+        given = (self._document(each) for each in batch)
+        asked = tuple(dict.fromkeys(known.setdefault((d.name, d.text), d) for d in given))
+        if len(known) > MOST_TEXTS or sum(len(text) for _, text in known) > MAX_CHARACTERS:
+            raise TextError(
+                f"A conversation holds {MOST_TEXTS:,} texts and {MAX_CHARACTERS:,} characters at "
+                "most. Remove a text, or start another conversation."
+            )
+        self.texts = Texts(tuple(known.values()), asked or self.texts.asked)
+        return asked
+
+    def choose(self, documents: Iterable[Document]) -> None:
+        """Let messages go first to these of its documents."""
+        chosen = set(documents)
+        if asked := tuple(each for each in self.documents if each in chosen):
+            self.texts = replace(self.texts, asked=asked)
 
     def send(
         self,
@@ -52,54 +88,127 @@ class Conversation:
         length: str = "medium",
         style: str = "prose",
         decoding: Decoding | None = None,
+        about: str | None = None,
+        pasted: str | None = None,
     ) -> Reply:
-        """A long message becomes the text, and is summarized. A short one is replied to."""
-        brief = Brief(length, style)
-        return self._reply(self._take(message), brief, decoding)
+        """A text in the message is added, and summarized unless something is asked of it.
+
+        `pasted` is the part of the message that was pasted, or "" if all of it was typed.
+        """
+        brief, request = Brief(length, style, about), self._tasks.request(decoding)
+        said = self._take(message, pasted)
+        if not said and self._tasks.is_general and reports_emergency(message):
+            if not pasted:  # the text is kept, but these may be the user's own words
+                return self._reply(request, said, request.notice(EMERGENCY))
+            request.status.notes.append(EMERGENCY)
+        return self._reply(request, said, self._respond(request, said, brief))
 
     def summarize(
-        self, *, length: str = "medium", style: str = "prose", decoding: Decoding | None = None
+        self,
+        *,
+        length: str = "medium",
+        style: str = "prose",
+        decoding: Decoding | None = None,
+        about: str | None = None,
     ) -> Reply:
-        """Summarize the text, with no message to interpret."""
-        return self._reply("", Brief(length, style), decoding)
+        """Summarize the newest text or batch, with no message to interpret."""
+        request = self._tasks.request(decoding)
+        return self._reply(request, "", self._respond(request, "", Brief(length, style, about)))
+
+    def answer(self, question: str, *, decoding: Decoding | None = None) -> Reply:
+        """Put a question to the texts, with no message to interpret."""
+        request, question = self._tasks.request(decoding), checked_message(question)
+        if not self.documents:
+            return self._reply(request, question, request.notice(NO_TEXT))
+        asked = resolve(question, self.history[-REMEMBERED:], self.texts)
+        return self._reply(request, question, self._tasks.answer(request, self.texts, asked))
 
     def recall(self, message: str, reply: str = "") -> None:
         """Take in an earlier exchange without replying again, as a stateless server must."""
-        said = self._take(message)
-        self.history.append(Turn(said, reply))
+        self.history.append(Turn(self._take(message, None), reply))
 
-    def _take(self, message: str) -> str:
-        """Load the text that a message brings, if any. Returns what is said besides."""
+    def _document(self, text: str | Document, name: str | None = None) -> Document:
+        document = self._tasks.document(text, name)
+        return self._prepare(document) if self._prepare else document
+
+    def _take(self, message: str, pasted: str | None) -> str:
+        """Add the text that a message brings, if any. Returns what is said besides."""
         checked_message(message)
-        said, text = self._router.divide(message, self.document is not None)
+        said, text = self._router.divide(message, pasted, bool(self.documents))
         if text:
-            self.load(text)
+            self.add(text)
         return said and checked_message(said)
 
-    def _reply(self, message: str, brief: Brief, decoding: Decoding | None) -> Reply:
-        request = self._tasks.request(decoding)
-        tokens = self._respond(request, message, brief)
+    def _reply(self, request: Request, message: str, tokens: Tokens) -> Reply:
         self.history.append(turn := Turn(message))
 
         def recorded() -> Tokens:
             with closing(tokens):
                 for token in tokens:
                     turn.reply += token.text
+                    turn.place = request.status.evidence and request.status.evidence[:2]
                     yield token
 
         return request.reply(recorded())
 
     def _respond(self, request: Request, message: str, brief: Brief) -> Tokens:
-        tasks, document, before = self._tasks, self.document, self.history[-REMEMBERED:]
-        intent = self._router.intent(request, message, document)
-        if intent.task == "chat":
-            tasks.begin(request, "chat", "chat")
-            return talk(request, message, before)
-        if intent.task == "notice" or document is None:
-            return request.notice(intent.notice)
-        if intent.task == "answer":
-            return tasks.answer(request, document, *resolve(message, before, document.text))
-        if intent.task == "ask":
-            return tasks.questions(request, document)
-        length, style = intent.length or brief.length, intent.style or brief.style
-        return tasks.summary(request, document, replace(brief, length=length, style=style))
+        tasks, before = self._tasks, self.history[-REMEMBERED:]
+        texts = self._named_in(message)
+        match self._router.intent(message, texts, before, brief):
+            case Intent("chat"):
+                tasks.begin(request, "chat", "chat")
+                return talk(request, message, before)
+            case Intent("summary", Brief() as wanted):
+                named = texts is not self.texts and any(
+                    d.name and d.name.startswith(wanted.about or "\0") for d in texts.asked
+                )
+                return tasks.summary(
+                    request, texts, replace(wanted, about=None) if named else wanted
+                )
+            case Intent("ask"):
+                return tasks.questions(request, texts.asked[-1])
+            case Intent("answer", questions=(question,)):
+                return tasks.answer(request, texts, resolve(question, before, texts))
+            case Intent("answer", questions=questions):
+                tasks.begin(request, "answer", "answer")
+                return self._each(request, questions, texts, before)
+            case Intent("more" | "source" as task):
+                tasks.begin(request, "answer", "answer")
+                last = earlier_questions(before)[-1]
+                document, span = place_of(last, texts) or (texts.asked[0], (0, 1))
+                if task == "source":
+                    return source_of(request, texts, document, span)
+                return more_of(request, texts, document, span, last.reply)
+            case intent:
+                return request.notice(intent.notice)
+
+    def _named_in(self, message: str) -> Texts:
+        """A message that names a file goes to that file first."""
+        named = (
+            d
+            for d in self.documents
+            if d.name and "." in d.name and d.name.lower() in message.lower()
+        )
+        return replace(self.texts, asked=asked) if (asked := tuple(named)) else self.texts
+
+    def _each(
+        self, request: Request, questions: Sequence[str], texts: Texts, before: list[Turn]
+    ) -> Tokens:
+        """Each question, and under it its answer. The reply has the first answer's evidence."""
+        whole, kinds = request.status, set()
+        for number, question in enumerate(questions):
+            own = replace(request, status=Status("answer", notes=whole.notes, usage=whole.usage))
+            yield from say("\n\n" * bool(number) + question)
+            turn = Turn(question)
+            for token in led_by(
+                "\n", self._tasks.answer(own, texts, resolve(question, before, texts))
+            ):
+                turn.reply += token.text
+                yield token
+            turn.place = own.status.evidence and own.status.evidence[:2]
+            before = [*before, turn]
+            whole.evidence = whole.evidence or own.status.evidence
+            whole.passages = [*whole.passages, *own.status.passages[:1]][:3]
+            whole.progress = (number + 1) / len(questions)
+            kinds.add(own.status.kind)
+        whole.kind = kinds.pop() if len(kinds) == 1 else "answer"

@@ -1,0 +1,1 @@
+"""A small pretrained cross-encoder, which says how well a passage answers a question."""

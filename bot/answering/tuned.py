@@ -1,0 +1,56 @@
+"""Answers by a model that a user trained. They need not be spans, so they are left as written."""
+
+from bisect import bisect
+
+from bot.answering.answers import NO_ANSWER, cite, rest_on
+from bot.answering.question import Question
+from bot.answering.ranker.scoring import Ranker
+from bot.answering.search import Candidate, Search
+from bot.documents.excerpt import Excerpt
+from bot.documents.texts import Texts
+from bot.generation.quoting import say
+from bot.generation.request import Request
+from bot.reply import Tokens
+from tokenizer import NONE
+
+
+def answer(request: Request, texts: Texts, question: Question, ranker: Ranker | None) -> Tokens:
+    writer, search = request.writer, Search(request, question, ranker)
+    for group in texts.asked, texts.others:
+        if not (documents := [d for d in group if not d.notice and d.sentences]):
+            continue
+        request.status.notes += texts.notes(documents)
+        ranked = search.rank(documents)
+        cite(request, texts, ranked)
+        room = writer.room - len(writer.tokenizer.ids(question.text))
+        window = writer.window("answer", _around(ranked[0], room), question.text)
+        steps = list(search.request.steps(window, writer.free_rules()))
+        if steps[0].controls[NONE] < 0.5:
+            document, tokens = ranked[0].document, list(window.tokens(steps))
+            span = ranked[0].span
+            if source := tokens and tokens[0].source:
+                at = document.sentence_at(source[0])
+                span = document.extent(range(at, at + 1))
+            rest_on(request, texts, document, span)
+            yield from texts.shifted(document, (token for token in tokens))
+            return
+    yield from say(NO_ANSWER)
+
+
+def _around(best: Candidate, room: int) -> Excerpt:
+    """The text as it was given, as in training: all of it, or a full window around a passage."""
+    document, raw = best.document, best.document.raw
+    if raw.sizes.sum() <= 2 * room:
+        whole = Excerpt.of(document.text)
+        if len(document.tokenizer.ids(whole.text)) <= room:
+            return whole
+    middle = bisect(raw.spans, sum(best.span) // 2, key=lambda span: span[0])
+    kept: list[int] = []
+    for at in sorted(
+        range(max(middle - room, 0), min(middle + room, len(raw))),
+        key=lambda at: abs(at + 0.75 - middle),
+    ):
+        if kept and (room := room - raw.sizes[at]) < raw.sizes[kept[0]]:
+            break
+        kept.append(at)
+    return raw.join(sorted(kept))

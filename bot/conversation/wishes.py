@@ -1,0 +1,66 @@
+"""What a message says of the summary that it wants: how much, and of what."""
+
+from dataclasses import replace
+
+from bot.conversation.classifier import classifier, stem
+from bot.documents.excerpt import WORD
+from bot.documents.terms import term, word_set, words_of
+from bot.summarizing.brief import Brief
+
+NUMBERS = "one two three four five six seven eight nine ten".split()  # noqa: SIM905
+SENTENCES = word_set("sentence line point bullet takeaway fact thing idea highlight")
+SHORT, LONG = (
+    word_set("short brief quick concise briefly nutshell"),
+    word_set("long detailed full thorough"),
+)
+OPENERS = word_set("on about regarding concerning what of summarize summarise up recap")
+PARTS = word_set("section chapter part clause article appendix")
+MOST = 30  # sentences
+
+
+def wished(message: str, brief: Brief) -> Brief:
+    words = words_of(message)
+    for at, word in enumerate(words):
+        count = (
+            int(word)
+            if word.isdecimal() and len(word) < 5
+            else NUMBERS.index(word) + 1
+            if word in NUMBERS
+            else int(word == "single")
+        )
+        units = {each.removesuffix("s") for each in words[at + 1 : at + 3]} if count else set()
+        if units & SENTENCES:
+            brief = replace(brief, sentences=min(count, MOST))
+        elif "word" in units:
+            brief = replace(brief, words=min(count * 4 // 5, 30 * MOST) or 1)
+    length = "short" if SHORT & set(words) else "long" if LONG & set(words) else brief.length
+    return replace(brief, length=length, about=_topic(message) or brief.about)
+
+
+def _topic(message: str) -> str | None:
+    """From the first word after "on" or the like that no example of such a request has."""
+    found = list(WORD.finditer(message))
+    words = [word[0].lower() for word in found]
+    usual = set().union(
+        *(classifier().vocabulary[label] for label in ("summary", "points", "headline", "shorter"))
+    )
+    opened = False
+    for at, word in enumerate(words):
+        following = words[at + 1 : at + 2]
+        numbered = (
+            word in PARTS and following and (following[0][0].isdigit() or len(following[0]) == 1)
+        )
+        if opened and (numbered or (term(word) and not _is_usual(word, following, usual))):
+            ends = (
+                i
+                for i in range(at + 1, len(words))
+                if words[i] in ("please", "in", "as", "for", "say", "says")
+            )
+            return message[found[at].start() : found[next(ends, len(words)) - 1].end()]
+        opened = word in OPENERS or (opened and word not in ("in", "as", "for", "like", "to"))
+    return None
+
+
+def _is_usual(word: str, following: list[str], usual: set[str]) -> bool:
+    """ "The meeting" is the whole text, and "the meeting section" a part of it."""
+    return (stem(word) in usual or word in NUMBERS) and not PARTS.intersection(following)
