@@ -2,7 +2,7 @@
 
 import json
 import secrets
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Generator
 from functools import wraps
 from pathlib import Path
 from typing import Any
@@ -11,15 +11,33 @@ import gradio as gr
 from cachetools import TTLCache
 from pydantic import ValidationError
 
-from bot import GistbotError
+from bot import Document, GistbotError
+from bot.conversation.conversation import MOST_TEXTS, REMEMBERED
 from bot.documents.limits import MAX_CHARACTERS, MAX_FILE_BYTES
-from bot.web.events import Ask, Event, events
+from bot.web.events import Ask, Event, Text, events
+from bot.web.layout import layout
 from bot.web.service import Bots, Service
 from bot.web.workers import Job
 
 STATIC = Path(__file__).with_name("static")
 EXAMPLES = Path(__file__).with_name("examples")
-SCRIPTS = ("model.js", "source.js", "matrix.js", "chat.js", "save.js", "main.js")
+STYLES = ("page.css", "source.css", "small.css")
+SCRIPTS = (
+    "dom.js",
+    "model.js",
+    "server.js",
+    "drawing.js",
+    "source.js",
+    "matrix.js",
+    "map.js",
+    "log.js",
+    "texts.js",
+    "composer.js",
+    "turns.js",
+    "save.js",
+    "keep.js",
+    "main.js",
+)
 
 
 def chat_panel(bots: Bots = None, height: str = "680px") -> gr.HTML:
@@ -36,13 +54,13 @@ def panel(service: Service, height: str) -> gr.HTML:
 
     @_answering
     async def start(data: Any) -> dict:
-        # A message with a file comes as a form, which Gradio has read into memory.
+        # A message with files comes as a form, which Gradio has read into memory.
         ask = (
             Ask.model_validate_json(data.data["ask"])
             if hasattr(data, "files")
             else Ask.model_validate(data)
         )
-        files = getattr(data, "files", [])[:1]
+        files = getattr(data, "files", [])
         name = secrets.token_hex(16)
         jobs[name] = service.workers.start(lambda: events(service, ask, files))
         return {"job": name, "events": []}
@@ -61,28 +79,47 @@ def panel(service: Service, height: str) -> gr.HTML:
         if job := jobs.pop(name, None):
             job.cancel()
 
+    async def work(task: Callable[[Document], Any], data: dict) -> dict:
+        """On a worker, since either task can take seconds on a long text."""
+        text = Text.model_validate(data)
+
+        def result() -> Generator[dict, None, None]:
+            document = text.document(service)
+            yield {"result": task(document)} if document else {"resend": True}
+
+        return (await service.workers.start(result).take())[0]
+
+    @_answering
+    async def draw(data: dict) -> dict:
+        # As one string, which the server's own encoder need not walk through.
+        return await work(lambda document: json.dumps(list(layout(document))), data)
+
     @_answering
     async def suggest(data: dict) -> dict:
-        ask = Ask.model_validate(data)
-        bot, document = service.bots[service.name(ask.model)], service.kept(ask.key or "")
-        job = service.workers.start(
-            lambda: (each for each in (bot.suggest(document) if document else []))
-        )
-        return {"questions": [question async for some in job for question in some]}
+        return await work(service.bots[service.name(Text.model_validate(data).model)].suggest, data)
 
-    async def forget(key: str) -> None:
-        service.forget(key)
+    async def recall(key: str) -> dict:
+        """For a text that was too long for the browser to keep over a reload."""
+        document = service.kept(key)
+        return {"text": document and document.text}
+
+    async def forget(data: dict) -> None:
+        for key in data["keys"]:
+            service.forget(key)
 
     setup = {
         "height": height,
         "maxFileBytes": MAX_FILE_BYTES,
         "maxCharacters": MAX_CHARACTERS,
+        "maxTexts": MOST_TEXTS,
+        "remembered": REMEMBERED,
         "models": [
             {
                 "name": name,
                 "attends": bot.config.attends,
-                "tasks": bot.skills.tasks,
-                "tuned": bot.skills.tuned,
+                "reads": bot.tasks.reads,
+                "styles": bot.tasks.styles,
+                "general": bot.tasks.is_general,
             }
             for name, bot in service.bots.items()
         ],
@@ -95,10 +132,10 @@ def panel(service: Service, height: str) -> gr.HTML:
         ],
     }
     return gr.HTML(
-        html_template=f"<style>{_static('page.css')}</style>{_static('page.html')}",
+        html_template=f"<style>{''.join(map(_static, STYLES))}</style>{_static('page.html')}",
         js_on_load="\n".join(["const setup = JSON.parse(props.setup);", *map(_static, SCRIPTS)]),
         apply_default_css=False,
-        server_functions=[start, more, stop, suggest, forget],
+        server_functions=[start, more, stop, draw, suggest, recall, forget],
         setup=json.dumps(setup),
     )
 

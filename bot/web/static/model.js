@@ -1,35 +1,31 @@
-// The data behind the page. These scripts share one scope, in which Gradio provides `element`,
-// `props` and `server`, and page.py provides `setup`.
+// The data behind the page.
 
-const ui = Object.fromEntries(
-  [...element.querySelectorAll("[data-id]")].map((node) => [node.dataset.id, node]),
-);
-const root = element.querySelector(".gist");
+const state = {
+  texts: [], // the Sources that can be asked
+  turns: [], // each has what the user said and brought, and a Reply
+};
 
-function make(tag, className = "", text = "") {
-  return Object.assign(document.createElement(tag), { className, textContent: text });
-}
+const model = () => setup.models[ui.model.selectedIndex];
 
-/** The index of the last item whose key is at most `value`, or -1. */
-function lastAtMost(items, value, key = (item) => item) {
-  let [low, high] = [0, items.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (key(items[middle]) <= value) low = middle + 1;
-    else high = middle;
-  }
-  return low - 1;
-}
+// For a text's size. Marks that stand alone, as Markdown's do, are not words.
+const COUNTED = /[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}]|[\p{L}\p{N}][^\s\p{sc=Han}\p{sc=Hira}\p{sc=Kana}]*/gu;
 
 /** A text that replies point into. Its offsets count characters, as Python's do. */
 class Source {
   constructor(text, name) {
-    Object.assign(this, { text, name, key: null });
+    Object.assign(this, { name, keys: [], asked: false, removed: false });
+    this.hold(text);
+    const opening = text.trimStart().slice(0, 400).replace(/^#+ /, "").split("\n")[0];
+    this.label = name ?? shorten(opening.replace(/\s+/g, " ").trim(), 28);
+    const words = text.match(COUNTED)?.length ?? 0;
+    this.size = `${words.toLocaleString("en")} ${words === 1 ? "word" : "words"}`;
+  }
+
+  hold(text) {
+    Object.assign(this, { text, drawings: {} });
     // JavaScript counts an emoji as two.
     const wide = [...text.matchAll(/[\u{10000}-\u{10ffff}]/gu)];
     this.wide = wide.map((match, before) => match.index - before);
-    const words = text.match(/[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}]|[^\s\p{sc=Han}\p{sc=Hira}\p{sc=Kana}]+/gu);
-    this.size = `${(words?.length ?? 0).toLocaleString("en")} words`;
   }
 
   index(offset) {
@@ -39,33 +35,45 @@ class Source {
   slice(start, end) {
     return this.text.slice(this.index(start), this.index(end));
   }
+
+  /** As the server takes it: by its key, or whole. */
+  sent(whole) {
+    const { name, asked } = this;
+    return { key: this.keys.at(-1), name, asked, model: model().name, text: whole ? this.text : null };
+  }
 }
 
-const UNSPACED = /[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}]/u;
-
-/** One reply, with its pieces merged into words. */
+/** One reply. Its offsets point into all the texts that there were, joined. */
 class Reply {
-  constructor(source) {
-    this.source = source;
+  constructor() {
+    this.sources = []; // each with its `start`
     this.text = "";
     this.tokens = [];
     this.words = [];
-    this.read = new Map(); // the start of each source word that the model read -> its end
-    this.evidence = null;
+    this.read = new Set(); // the start of each source word that the model read
+    this.ends = new Map(); // the start of each source word that was read or quoted -> its end
+    Object.assign(this, { kind: null, notes: [], evidence: null, passages: [] });
+    this.ending = null; // "stop", "length", "stopped" or "broken"
   }
 
   /** Returns the word that the token went into. */
   add(token) {
-    for (const [start, end] of token.read ?? []) this.read.set(start, end);
+    for (const [start, end] of token.read ?? []) {
+      this.read.add(start);
+      this.ends.set(start, end);
+    }
     const text = token.text.trimStart();
-    let word = this.words.at(-1);
-    if (!word || text !== token.text || UNSPACED.test(word.text.slice(-1) + text[0])) {
+    if (!token.joins) {
       const space = token.text.slice(0, token.text.length - text.length);
-      word = { space, text: "", pieces: 0, copied: 0, weights: new Map() };
-      this.words.push(word);
+      this.words.push({ space, text: "", pieces: 0, copied: 0, weights: new Map(), quotes: null });
+    }
+    const word = this.words.at(-1);
+    if (token.quotes && !word.weights.size) {
+      word.quotes ??= token.quotes[0];
+      this.ends.set(...token.quotes);
     }
     // A word's figures are the mean of its pieces'. A closing comma or full stop does not count.
-    if (!word.pieces || /[\p{L}\p{N}]/u.test(text)) {
+    if (token.weights.length && (!word.pieces || /[\p{L}\p{N}]/u.test(text))) {
       const share = 1 / ++word.pieces;
       for (const [start, weight] of word.weights) word.weights.set(start, weight * (1 - share));
       for (const [start, , weight] of token.weights) {
@@ -75,28 +83,46 @@ class Reply {
     }
     word.text += text;
     this.text += token.text;
-    this.tokens.push({ text: token.text, copied: token.copied, attention: token.weights });
+    this.tokens.push(token);
     return word;
   }
 
-  /** The most that any word of the reply gave to each source word. */
-  overall() {
-    const most = new Map();
-    for (const { weights } of this.words) {
-      for (const [start, weight] of weights) most.set(start, Math.max(weight, most.get(start) ?? 0));
-    }
-    return most;
+  /** The text that holds a span, and the span in that text. */
+  locate(start, end = this.ends.get(start)) {
+    const { source, start: base } = this.sources[lastAtMost(this.sources, start, (each) => each.start)];
+    return { source, start: start - base, end: end - base };
   }
 
-  label(start) {
-    return this.source.slice(start, this.read.get(start)).replace(/\s+/g, " ");
+  label(offset) {
+    const { source, start, end } = this.locate(offset);
+    return source.slice(start, end).replace(/\s+/g, " ");
   }
+
+  /** Such as "lease.pdf, page 2, Deposit". */
+  placeOf({ start, end, place }) {
+    return [this.locate(start, end).source.label, place].filter(Boolean).join(", ");
+  }
+
+  /** All that the user must know besides its words. */
+  get remarks() {
+    const endings = {
+      length: "Cut at the length limit.",
+      stopped: "Stopped.",
+      broken: "The reply broke off.",
+    };
+    return [...this.notes, endings[this.ending]].filter(Boolean);
+  }
+}
+
+/** The most that any of these reply words gave to each source word. */
+function overall(words) {
+  const most = new Map();
+  for (const { weights } of words) {
+    for (const [start, weight] of weights) most.set(start, Math.max(weight, most.get(start) ?? 0));
+  }
+  return most;
 }
 
 function strongest(weights) {
   return [...weights].sort((a, b) => b[1] - a[1]);
-}
-
-function percent(weight) {
-  return `${(100 * weight).toFixed(weight < 0.1 ? 1 : 0)}%`;
 }

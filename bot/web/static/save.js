@@ -1,31 +1,41 @@
 // Ways out of the page: the clipboard, and files.
 
-async function copyText(text) {
-  if (navigator.clipboard) return navigator.clipboard.writeText(text);
-  // A page served over plain HTTP to another machine has only the old way.
-  const box = root.appendChild(make("textarea", "", text));
-  box.select();
-  document.execCommand("copy");
-  box.remove();
+/** A frame may lack the right to the clipboard, and plain HTTP has none. Then `node` is selected. */
+async function copied(node, text) {
+  try {
+    await navigator.clipboard.writeText(text);
+    return true;
+  } catch {
+    getSelection().selectAllChildren(node);
+    return document.execCommand("copy");
+  }
 }
 
 function download(name, blob) {
   const href = URL.createObjectURL(blob);
-  Object.assign(make("a"), { href, download: name }).click();
+  make("a", "", "", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 10000);
 }
 
 function savePng() {
-  matrixView.picture().toBlob((blob) => download("attention.png", blob));
+  matrixView.picture().toBlob((blob) => {
+    if (blob) download("attention.png", blob);
+    else report("The picture is too large for this browser. Save JSON has the numbers.");
+  });
 }
 
+/** Offsets point into `source`, which is all the texts joined. */
 function saveJson(reply) {
+  const texts = reply.sources.map(({ source, start }) => ({ name: source.name, start }));
+  const room = (at) => (texts[at + 1] ? texts[at + 1].start - texts[at].start - 2 : 0);
+  const whole = reply.sources.map(({ source }, at) => (source.removed ? " ".repeat(room(at)) : source.text));
   const numbers = {
-    source: reply.source.text,
+    source: whole.join("\n\n"),
+    texts,
     reply: reply.text,
-    evidence: reply.evidence,
-    read: [...reply.read].map(([start, end]) => ({ start, end, text: reply.label(start) })),
-    tokens: reply.tokens,
+    evidence: reply.evidence && [reply.evidence.start, reply.evidence.end],
+    read: [...reply.read].map((start) => ({ start, end: reply.ends.get(start), text: reply.label(start) })),
+    tokens: reply.tokens.map(({ text, copied, weights, quotes }) => ({ text, copied, attention: weights, quotes })),
   };
   download("attention.json", new Blob([JSON.stringify(numbers)], { type: "application/json" }));
 }
@@ -34,10 +44,19 @@ function saveMarkdown(turns) {
   // Escaped, so that a Markdown viewer shows the text and never runs or restyles it.
   const literal = (text) =>
     text.trim().replace(/[\\`*_[\]<>#|~$&]|^[=+-]{2}/gm, "\\$&").replace(/\r?\n/g, "  \n");
-  const parts = turns.flatMap(({ typed, reply }) => {
-    const evidence = reply.evidence && reply.source.slice(...reply.evidence).replace(/\s+/g, " ");
-    const quoted = evidence ? [`> ${literal(evidence)}`] : [];
-    return ["## You", literal(typed), "## gistbot", literal(reply.text), ...quoted];
+  const parts = turns.flatMap(({ draft, said, label, brought, reply }) => {
+    const given = draft
+      ? [...draft.files.map((file) => file.name), draft.message]
+      : [...brought.map((source) => source.name ?? (source.text || source.label)), said];
+    const cited = [reply.evidence, ...reply.passages].filter(Boolean);
+    return [
+      "## You",
+      ...[...given, label].map(literal),
+      "## gistbot",
+      literal(reply.text),
+      ...cited.map((each) => `> ${literal(`${reply.placeOf(each)}: ${each.text}`)}`),
+      ...[...reply.remarks, ...(reply.ending ? [] : ["Not finished yet."])].map((each) => `*${literal(each)}*`),
+    ];
   });
-  download("conversation.md", new Blob([`${parts.join("\n\n")}\n`], { type: "text/markdown" }));
+  download("conversation.md", new Blob([`${parts.filter(Boolean).join("\n\n")}\n`], { type: "text/markdown" }));
 }

@@ -1,109 +1,117 @@
-// The source text. It is lit with CSS highlights, which change no element, so an update costs the
-// same in a long document as in a short one.
-
-const LEVELS = [0.02, 0.08, 0.2, 0.45, 0.75];
-const LONGEST_PARAGRAPH = 4000; // characters; the browser lays a paragraph out whole
-const calm = matchMedia("(prefers-reduced-motion: reduce)");
+// The pane that shows one text. It is lit with CSS highlights, which change no element, so an
+// update costs the same in a long document as in a short one.
 
 class SourceView {
-  constructor(pane) {
-    this.pane = pane;
-    this.source = null;
-    this.painted = [];
+  constructor(pane, outline) {
+    Object.assign(this, { pane, outline, source: null, style: "source", drawing: null });
+    Object.assign(this, { marks: [], goal: null, painted: [] });
+    outline.onchange = () => {
+      this.scrollTo(outline.selectedOptions[0].target, 0);
+      outline.selectedIndex = 0;
+    };
   }
 
-  show(source) {
-    if (source === this.source) return;
-    this.paint(null, new Map());
-    this.source = source;
-    if (source) source.view ??= this.build(source.text);
-    this.pane.replaceChildren(...(source?.view.blocks ?? []));
+  /** `style` is "source" or "plain". Marks and a goal that come before the drawing wait for it. */
+  async show(source, style = this.style) {
+    if (source === this.source && style === this.style) return;
+    if (source !== this.source) this.goal = null;
+    Object.assign(this, { source, style });
+    this.place(null);
+    if (!source) return;
+    const laidOut = style === "source" && source.keys.length;
+    const drawing = await (source.drawings[style] ??= laidOut
+      ? Drawing.laidOut(source).catch(() => {
+          delete source.drawings[style];
+          return Drawing.plain(source);
+        })
+      : Drawing.plain(source));
+    if (source === this.source && style === this.style) this.place(drawing);
+  }
+
+  place(drawing) {
+    this.drawing = drawing;
+    this.pane.setAttribute("aria-busy", Boolean(this.source && !drawing));
+    this.pane.replaceChildren(...(drawing?.parts ?? []));
     this.pane.scrollTop = 0;
+    this.list(drawing ? { Sections: drawing.headings, Pages: drawing.pages } : {});
+    this.paint(this.marks);
+    if (this.goal) this.goTo(this.goal);
   }
 
-  /** Paragraphs, in blocks that the browser skips while they are out of sight. */
-  build(text) {
-    const [blocks, paragraphs] = [[], []];
-    const lines = new RegExp(`.{1,${LONGEST_PARAGRAPH}}(?: |$)|.{1,${LONGEST_PARAGRAPH}}`, "gmu");
-    let [blockStart, end] = [-Infinity, 0];
-    for (const { 0: line, index } of text.matchAll(lines)) {
-      if (!line.trim()) continue;
-      if (index - blockStart > LONGEST_PARAGRAPH) {
-        blocks.push(make("div"));
-        blockStart = index;
+  list(groups) {
+    this.outline.replaceChildren(new Option("Outline"));
+    for (const [label, entries] of Object.entries(groups).filter(([, some]) => some.length > 1)) {
+      const group = this.outline.appendChild(make("optgroup", "", "", { label }));
+      for (const { node, depth } of entries) {
+        const text = "\u2003".repeat(Math.max(depth - 1, 0)) + shorten(node.textContent, 60);
+        group.append(make("option", "", text, { target: node }));
       }
-      const apart = end && /\n\s*\n/.test(text.slice(end, index));
-      const paragraph = make("p", apart ? "apart" : "", line);
-      paragraph.dir = "auto";
-      paragraph.start = index;
-      blocks.at(-1).append(paragraph);
-      paragraphs.push(paragraph);
-      end = index + line.length;
     }
-    return { blocks, paragraphs };
+    this.outline.hidden = this.outline.length === 1;
   }
 
-  range(start, end) {
-    const { paragraphs } = this.source.view;
-    const place = (index, within) => {
-      const paragraph = paragraphs[Math.max(lastAtMost(paragraphs, within, (p) => p.start), 0)];
-      const text = paragraph.firstChild;
-      return [text, Math.max(0, Math.min(index - paragraph.start, text.length))];
+  range({ source, start, end }) {
+    return source === this.source ? this.drawing?.range(source.index(start), source.index(end)) : null;
+  }
+
+  /** Each mark is a place, with the name of its highlight. */
+  paint(marks) {
+    this.marks = marks;
+    for (const undo of this.painted.splice(0)) undo();
+    for (const mark of marks) {
+      const range = this.range(mark);
+      if (range) this.painted.push(highlight(`gist-${mark.name}`, range));
+    }
+  }
+
+  /** Bring a place into sight. */
+  goTo(place) {
+    this.goal = place;
+    const range = this.range(place);
+    if (!range || !this.pane.clientHeight) return;
+    const [words, pane] = [range.getBoundingClientRect(), this.pane.getBoundingClientRect()];
+    if (words.top >= pane.top + 8 && words.bottom <= pane.bottom - 8) return;
+    this.scrollTo(range, Math.max(0, Math.min(pane.height / 3, (pane.height - words.height) / 2)));
+  }
+
+  scrollTo(target, margin) {
+    const { pane } = this;
+    const distance = () => target.getBoundingClientRect().top - pane.getBoundingClientRect().top - margin;
+    const near = Math.abs(distance()) < pane.clientHeight && !calm.matches;
+    pane.scrollBy({ top: distance(), behavior: near ? "smooth" : "auto" });
+    // Parts that come into sight take their true height, which moves the target.
+    const settle = (frames) => {
+      pane.scrollTop += target.collapsed || target.isConnected === false ? 0 : distance();
+      if (frames) this.frame = requestAnimationFrame(() => settle(frames - 1));
     };
-    const [from, to] = [this.source.index(start), this.source.index(end)];
-    const range = new Range();
-    range.setStart(...place(from, from));
-    range.setEnd(...place(to, to - 1));
-    return range;
+    cancelAnimationFrame(this.frame);
+    if (!near) settle(3);
   }
 
-  /** Light the words of `weights`, underline the evidence and mark the word at `pointed`. */
-  paint(reply, weights, pointed = null) {
-    for (const [highlight, range] of this.painted.splice(0)) highlight.delete(range);
-    const mark = (name, start, end) => {
-      if (!CSS.highlights.has(name)) CSS.highlights.set(name, new Highlight());
-      const [highlight, range] = [CSS.highlights.get(name), this.range(start, end)];
-      highlight.priority = name === "gist-pointer" ? 1 : 0;
-      highlight.add(range);
-      this.painted.push([highlight, range]);
-    };
-    for (const [start, weight] of weights) {
-      const level = lastAtMost(LEVELS, weight) + 1;
-      if (level) mark(`gist-${level}`, start, reply.read.get(start));
-    }
-    if (reply?.evidence) mark("gist-evidence", ...reply.evidence);
-    if (pointed !== null) mark("gist-pointer", pointed, reply.read.get(pointed));
-  }
-
-  /** Bring the most attended word into sight. */
-  follow(reply, weights) {
-    const [top] = strongest(weights);
-    if (!top || this.pane.hidden) return;
-    const range = this.range(top[0], reply.read.get(top[0]));
-    const [word, pane] = [range.getBoundingClientRect(), this.pane.getBoundingClientRect()];
-    if (word.top >= pane.top + 8 && word.bottom <= pane.bottom - 24) return;
-    const distance = word.top - pane.top - pane.height / 3;
-    const near = Math.abs(distance) < pane.height && !calm.matches;
-    this.pane.scrollBy({ top: distance, behavior: near ? "smooth" : "instant" });
-    // Blocks that come into sight take their true height, which moves the word.
-    if (!near) {
-      requestAnimationFrame(() => requestAnimationFrame(() => {
-        if (!range.collapsed) this.pane.scrollTop += range.getBoundingClientRect().top - pane.top - pane.height / 3;
-      }));
-    }
-  }
-
-  /** The start of the word under the pointer, among those that `reply` read. */
+  /** The start of the word under the pointer, among those that `reply` read or quoted. */
   wordAt(reply, { target, clientX: x, clientY: y }) {
-    if (target.start === undefined) return null;
-    const [from, to] = [target.start, target.start + target.firstChild.length];
+    if (!target.extent) return null;
     const under = (box) => box.left <= x && x <= box.right && box.top - 4 <= y && y <= box.bottom + 4;
-    for (const [start, end] of reply.read) {
-      const index = this.source.index(start);
-      if (index >= from && index < to && [...this.range(start, end).getClientRects()].some(under)) {
-        return start;
-      }
+    for (const start of reply.ends.keys()) {
+      const place = reply.locate(start);
+      const index = place.source.index(place.start);
+      if (index < target.extent[0] || index >= target.extent[1]) continue;
+      if ([...(this.range(place)?.getClientRects() ?? [])].some(under)) return start;
     }
     return null;
   }
+}
+
+/** Returns what undoes it. A browser without highlights gets the whole paragraph marked. */
+function highlight(name, range) {
+  if (!CSS.highlights) {
+    const { classList } = range.startContainer.parentNode;
+    classList.add(name);
+    return () => classList.remove(name);
+  }
+  if (!CSS.highlights.has(name)) CSS.highlights.set(name, new Highlight());
+  const ranges = CSS.highlights.get(name);
+  ranges.priority = name === "gist-pointer" ? 1 : 0;
+  ranges.add(range);
+  return () => ranges.delete(range);
 }

@@ -1,0 +1,132 @@
+// The message being written: its words, which of them were pasted, and its files.
+
+const SUDDEN = 80; // characters; more at a stroke come from a phone's clipboard or from dictation
+let pastes = []; // null stands for words that may or may not have been pasted
+let attached = [];
+
+/** Half of a surrogate pair has no UTF-8 form, and a text box has only one kind of line break. */
+function tidy(text) {
+  return text.replace(/\p{Cs}/gu, "\ufffd").replace(/\r\n?/g, "\n").trim();
+}
+
+/** From the first paste to the last: "" if all was typed, and null if that cannot be told. */
+function pastedPart(message) {
+  const found = pastes.filter((paste) => paste && message.includes(paste));
+  if (found.length < pastes.length) return null;
+  if (!found.length) return "";
+  const start = Math.min(...found.map((paste) => message.indexOf(paste)));
+  return message.slice(start, Math.max(...found.map((paste) => message.indexOf(paste) + paste.length)));
+}
+
+function currentDraft() {
+  const message = tidy(ui.message.value);
+  return { message, pasted: pastedPart(message), files: attached };
+}
+
+/** Put a message that was not sent back in the box, before whatever is there by now. */
+function giveBack({ message, pasted, files = [] }) {
+  ui.message.value = [message, ui.message.value].filter(Boolean).join("\n");
+  if (pasted !== "") pastes.push(pasted);
+  attach([...files, ...attached]);
+}
+
+function attach(files) {
+  attached = files;
+  const chips = files.map((file) => {
+    const onclick = () => attach(attached.filter((each) => each !== file));
+    return make("button", "", file.name, { type: "button", title: "Remove this file", onclick });
+  });
+  ui.attached.replaceChildren(...chips);
+}
+
+function emptyComposer() {
+  ui.message.value = "";
+  pastes = [];
+  attach([]);
+}
+
+/** Files go at once, unless a message is being written to go with them. */
+function takeFiles(files) {
+  if (!files.length) return;
+  attach([...attached, ...files]);
+  if (!ui.message.value.trim()) ui.form.requestSubmit();
+  ui.message.focus();
+}
+
+/** All that a dropped folder holds, but for hidden files. */
+async function* filesIn(entry) {
+  if (entry.isFile) return yield await new Promise((...settle) => entry.file(...settle));
+  const reader = entry.createReader();
+  for (let some; (some = await new Promise((...settle) => reader.readEntries(...settle))).length; ) {
+    for (const each of some.sort((a, b) => a.name.localeCompare(b.name))) {
+      if (!each.name.startsWith(".")) yield* filesIn(each);
+    }
+  }
+}
+
+async function takeDrop({ items }) {
+  const dropped = [...items].map((item) => [item.webkitGetAsEntry(), item.getAsFile()]);
+  const files = [];
+  try {
+    for (const [entry, file] of dropped.filter(([, file]) => file)) {
+      for await (const each of entry?.isDirectory ? filesIn(entry) : [file]) {
+        if (files.push(each) > setup.maxTexts) return report(`That is over ${setup.maxTexts} files. Choose fewer.`);
+      }
+    }
+  } catch {
+    return report("That folder could not be read. Drop its files instead.");
+  }
+  if (files.length) takeFiles(files);
+  else report("That folder holds no files.");
+}
+
+/** Refuse here what the server would refuse only after the whole upload. */
+async function checkDraft({ message, files }) {
+  if (message.length > setup.maxCharacters) {
+    throw new Refusal(`The text is over the limit of ${setup.maxCharacters.toLocaleString("en")} characters.`);
+  }
+  if (files.reduce((sum, file) => sum + file.size, 0) > setup.maxFileBytes) {
+    const limit = `over the limit of ${setup.maxFileBytes / 1e6} MB`;
+    throw new Refusal(files[1] ? `These files are ${limit}. Send fewer at once.` : `${files[0].name} is ${limit}. Split it.`);
+  }
+  for (const file of files) {
+    await file.slice(0, 1).arrayBuffer().catch(() => {
+      throw new Refusal(`${file.name} could not be opened. Attach it again.`);
+    });
+  }
+}
+
+ui.form.onsubmit = (event) => {
+  event.preventDefault();
+  const draft = currentDraft();
+  if (!draft.message && !draft.files.length) return;
+  emptyComposer();
+  send(draft);
+};
+ui.message.onkeydown = (event) => {
+  if (event.key === "Escape") stop();
+  // Safari ends the composition before the Enter that confirms it, and marks that key with 229.
+  if (event.key !== "Enter" || event.shiftKey || event.isComposing || event.keyCode === 229) return;
+  event.preventDefault();
+  ui.form.requestSubmit();
+};
+ui.message.onpaste = ui.message.ondrop = (event) => {
+  const text = tidy((event.clipboardData ?? event.dataTransfer).getData("text"));
+  if (text) pastes.push(text);
+  else if (event.clipboardData) takeFiles([...event.clipboardData.files]);
+};
+ui.message.oninput = ({ inputType, data }) => {
+  if (!ui.message.value) pastes = [];
+  else if (inputType === "historyUndo" || (inputType !== "insertFromPaste" && data?.length > SUDDEN)) pastes.push(null);
+};
+root.ondragover = root.ondragleave = root.ondrop = (event) => {
+  if (!event.dataTransfer.types.includes("Files")) return;
+  event.preventDefault();
+  root.classList.toggle("dropping", event.type === "dragover");
+  if (event.type === "drop" && model().reads) takeDrop(event.dataTransfer);
+};
+ui.attach.onclick = () => ui.file.click();
+ui.file.onchange = () => {
+  takeFiles([...ui.file.files]);
+  ui.file.value = "";
+};
