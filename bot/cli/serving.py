@@ -1,11 +1,11 @@
-"""`serve`, which is also what `python app.py` runs."""
+"""`serve`, which is also what `python app.py` runs, and `mcp`."""
 
 from pathlib import Path
 
 import click
 
 from bot import SettingError
-from bot.cli.common import Command, load
+from bot.cli.common import Command, load, model_option
 
 
 @click.command(cls=Command)
@@ -30,10 +30,26 @@ from bot.cli.common import Command, load
     "--secret", envvar="GISTBOT_SECRET", show_envvar=True, help="Require this API key or password."
 )
 @click.option(
-    "--allow-host", "hosts", multiple=True, help="A name that a reverse proxy calls this server by."
+    "--allow-host",
+    "hosts",
+    multiple=True,
+    envvar="GISTBOT_ALLOW_HOST",
+    help="A name that a reverse proxy calls this server by.",
+)
+@click.option(
+    "--allow-origin",
+    "origins",
+    multiple=True,
+    envvar="GISTBOT_ALLOW_ORIGIN",
+    help="A site or app whose scripts may call this server.",
 )
 def serve(
-    models: tuple[str, ...], host: str, port: int, secret: str | None, hosts: tuple[str, ...]
+    models: tuple[str, ...],
+    host: str,
+    port: int,
+    secret: str | None,
+    hosts: tuple[str, ...],
+    origins: tuple[str, ...],
 ) -> None:
     """Serve the page, the OpenAI-compatible API and the MCP tools."""
     bots = {}
@@ -45,4 +61,14 @@ def serve(
 
     from bot import web
 
-    web.serve(bots, host, port, secret, hosts)
+    web.serve(bots, host, port, secret, hosts, origins)
+
+
+@click.command(cls=Command)
+@click.argument("folders", nargs=-1, type=click.Path(exists=True, file_okay=False, path_type=Path))
+@model_option
+def mcp(folders: tuple[Path, ...], model: str) -> None:
+    """Serve the MCP tools on standard input and output. They may read files within FOLDERS."""
+    from bot.web.tools import over_stdio
+
+    over_stdio(load(model), folders)

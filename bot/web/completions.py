@@ -1,28 +1,15 @@
-"""OpenAI's chat completion request, and the conversation that its messages stand for."""
+"""OpenAI's chat completions: the request, and the reply whole or in chunks."""
 
-import base64
-import binascii
-from collections.abc import Generator, Iterable, Iterator
-from dataclasses import replace
-from typing import Annotated, Literal
+import json
+import time
+import uuid
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field
 
-from bot import Conversation, Decoding, FileError, Reply, TextError, Token
-from bot.conversation.messages import is_text
-from bot.documents.files import read_bytes
-
-
-class File(BaseModel):
-    file_data: str
-    filename: str = "The file"
-
-    def text(self) -> str:
-        try:
-            data = base64.b64decode(self.file_data.rpartition("base64,")[2], validate=True)
-        except binascii.Error as error:
-            raise FileError("file_data must be the file's own bytes in base64.") from error
-        return read_bytes(data, self.filename)
+from bot import Token
+from bot.web.asking import Asked, Ending, File, Said, Settings
+from bot.web.facts import attention
 
 
 class Part(BaseModel):
@@ -35,105 +22,81 @@ class Message(BaseModel):
     role: Literal["system", "developer", "user", "assistant", "tool", "function"]
     content: list[Part] | str | None = None
 
-    @property
-    def parts(self) -> list[Part]:
-        if isinstance(self.content, list):
-            return self.content
-        return [Part(type="text", text=self.content or "")]
+    def said(self) -> Said:
+        if not isinstance(parts := self.content, list):
+            return Said(self.role, [parts or ""])
+        texts = [part.text for part in parts if not part.file]
+        return Said(self.role, texts, [part.file for part in parts if part.file])
 
 
 class StreamOptions(BaseModel):
     include_usage: bool = False
 
 
-class Completion(BaseModel):
-    """Fields that mean nothing to this model, such as penalties, are ignored."""
-
+class Body(Settings):
     messages: list[Message] = Field(min_length=1, max_length=2000)
-    model: str | None = None
-    stream: bool | None = None
     stream_options: StreamOptions | None = None
     max_tokens: int | None = None
     max_completion_tokens: int | None = None
-    temperature: float | None = None
-    top_p: float | None = None
-    seed: int | None = None
     stop: Annotated[list[str], Field(max_length=16)] | str | None = None
     n: Literal[1] | None = None
-    # Beyond OpenAI's own:
-    length: str = "medium"
-    style: str = "prose"
-    attention: bool = False
-
-    def reply(self, conversation: Conversation) -> Reply:
-        """Replay the earlier messages, and send the last."""
-        most = self.max_tokens if self.max_completion_tokens is None else self.max_completion_tokens
-        top_p = 1.0 if self.top_p is None else self.top_p
-        decoding = Decoding(self.temperature or 0.0, top_p, seed=self.seed, max_tokens=most)
-        if self.messages[-1].role != "user":
-            raise TextError("The last message must be the user's.")
-        for message in self.messages[:-1]:
-            said = _said(message, conversation)
-            if message.role == "user" and said.strip():
-                conversation.recall(said)
-            elif message.role == "assistant" and conversation.history:
-                conversation.history[-1].reply = said
-        before = conversation.document
-        said = _said(self.messages[-1], conversation)
-        if not said.strip() and conversation.document is not before:
-            return conversation.summarize(length=self.length, style=self.style, decoding=decoding)
-        return conversation.send(said, length=self.length, style=self.style, decoding=decoding)
-
-    @property
-    def stops(self) -> list[str]:
-        return [
-            stop
-            for stop in ([self.stop] if isinstance(self.stop, str) else self.stop or [])
-            if stop
-        ]
 
 
-def _said(message: Message, conversation: Conversation) -> str:
-    """Load the text that a message brings in parts or as a system message. Returns the rest."""
-    texts: list[str] = []
-    rest: list[str] = []
-    shortest = conversation.skills.shortest_text
-    for part in message.parts:
-        if part.file:
-            texts.append(part.file.text())
-        elif message.role in ("user", "assistant"):
-            apart = (
-                message.role == "user" and len(message.parts) > 1 and is_text(part.text, shortest)
-            )
-            (texts if apart else rest).append(part.text)
-        elif part.text.strip() and (conversation.document is None or is_text(part.text, shortest)):
-            texts.append(part.text)
-    if texts:
-        conversation.load("\n\n".join(texts))
-    return "\n".join(rest)
+class Completion:
+    """One request, and how its reply is written."""
+
+    def __init__(self, content: bytes) -> None:
+        self._body = body = Body.model_validate_json(content)
+        most = body.max_tokens if body.max_completion_tokens is None else body.max_completion_tokens
+        stops = [body.stop] if isinstance(body.stop, str) else body.stop or []
+        said = [message.said() for message in body.messages]
+        self.asked = Asked(said, body, most, list(filter(None, stops)))
+        self.head = {"id": f"chatcmpl-{uuid.uuid4().hex}", "created": int(time.time())}
+
+    def whole(self, tokens: list[Token], ending: Ending) -> dict[str, Any]:
+        text = "".join(token.text for token in tokens) + ending.notes
+        choice = {
+            "index": 0,
+            "message": {"role": "assistant", "content": text},
+            "finish_reason": _reason(ending),
+            "gistbot": ending.facts | (attention(tokens) if self._body.attention else {}),
+        }
+        return {
+            **self.head,
+            "object": "chat.completion",
+            "choices": [choice],
+            "usage": _usage(ending),
+        }
+
+    def opening(self) -> str:
+        return self._delta({"role": "assistant", "content": ""})
+
+    def token(self, token: Token) -> str:
+        extra = {"gistbot": attention([token])} if self._body.attention else {}
+        return self._delta({"content": token.text}, **extra)
+
+    def closing(self, ending: Ending) -> str:
+        chunks = [self._delta({"content": ending.notes})] if ending.notes else []
+        chunks.append(self._delta({}, finish_reason=_reason(ending), gistbot=ending.facts))
+        if self._body.stream_options and self._body.stream_options.include_usage:
+            chunks.append(self._chunk([], usage=_usage(ending)))
+        return "".join(chunks) + "data: [DONE]\n\n"
+
+    def failure(self, body: dict) -> str:
+        return f"data: {json.dumps(body)}\n\n"
+
+    def _delta(self, delta: dict, **more: Any) -> str:
+        return self._chunk([{"index": 0, "delta": delta, "finish_reason": None, **more}])
+
+    def _chunk(self, choices: list[dict], **more: Any) -> str:
+        chunk = {**self.head, "object": "chat.completion.chunk", "choices": choices, **more}
+        return f"data: {json.dumps(chunk)}\n\n"
 
 
-def until(tokens: Iterable[Token], stops: list[str]) -> Generator[Token, None, bool]:
-    """End before the first stop string, and return whether one came.
-
-    Tokens that might begin one are held back, since text once sent is never taken back.
-    """
-    held: list[Token] = []
-    for token in tokens:
-        held.append(token)
-        text = "".join(each.text for each in held)
-        if found := [text.index(stop) for stop in stops if stop in text]:
-            yield from _first(held, min(found))
-            return True
-        if not any(stop.startswith(text[i:]) for stop in stops for i in range(len(text))):
-            yield from held
-            held = []
-    yield from held
-    return False
+def _reason(ending: Ending) -> str:
+    return "length" if ending.cut_short else "stop"
 
 
-def _first(tokens: list[Token], characters: int) -> Iterator[Token]:
-    for token in tokens:
-        if characters > 0:
-            yield replace(token, text=token.text[:characters])
-        characters -= len(token.text)
+def _usage(ending: Ending) -> dict[str, int]:
+    read, written = ending.usage.prompt_tokens, ending.usage.completion_tokens
+    return {"prompt_tokens": read, "completion_tokens": written, "total_tokens": read + written}

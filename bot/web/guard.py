@@ -2,23 +2,22 @@
 
 import base64
 import ipaddress
-import re
 import secrets
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from functools import partial
+from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers
-from starlette.exceptions import HTTPException
-from starlette.responses import JSONResponse
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.middleware.cors import CORSMiddleware
+from starlette.responses import Response
+from starlette.types import ASGIApp, Receive, Scope, Send
 
-from bot.documents.limits import MAX_FILE_BYTES
-
-MAX_BODY_BYTES = 64_000_000  # the longest text, even with every character escaped
-MAX_UPLOAD_BYTES = MAX_FILE_BYTES + 1_000_000
+from bot.errors import SettingError
+from bot.web.bodies import Bodies
+from bot.web.errors import refusal
 
 # Gradio's other routes store uploads, read server paths and fetch URLs. Nothing here needs them.
-GRADIO_ROUTE = re.compile(r"/gradio_api/([^/]*)")
 NEEDED = {
     "app_id",
     "call",
@@ -32,77 +31,90 @@ NEEDED = {
     "openapi.json",
 }
 
-
-def error_body(message: str, status: int, code: str | None = None) -> dict:
-    """An error in OpenAI's shape."""
-    kind = "server_error" if status >= 500 else "rate_limit_error" if status == 429 else None
-    return {
-        "error": {
-            "message": message,
-            "type": kind or "invalid_request_error",
-            "param": None,
-            "code": code,
-        }
-    }
+Check = Callable[[Scope, Headers], Response | None]
 
 
-def refusal(message: str, status: int, code: str | None = None) -> JSONResponse:
-    headers = {401: {"WWW-Authenticate": 'Basic realm="gistbot"'}, 429: {"Retry-After": "1"}}
-    return JSONResponse(error_body(message, status, code), status, headers.get(status))
+def guard(
+    secret: str | None, hosts: Sequence[str], origins: Sequence[str]
+) -> Callable[[ASGIApp], ASGIApp]:
+    """A middleware. A browser's preflight has no secret, so it is answered before that check."""
+    names, origins = set(map(_name, hosts)), list(map(_origin, origins))
 
-
-class Guard:
-    def __init__(self, app: ASGIApp, secret: str | None = None, hosts: Sequence[str] = ()) -> None:
-        self.app, self.secret, self.hosts = app, secret, hosts
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http":
-            return await self.app(scope, receive, send) if scope["type"] == "lifespan" else None
-        headers = Headers(scope=scope)
-        limit = MAX_UPLOAD_BYTES if "/component_server" in scope["path"] else MAX_BODY_BYTES
-        too_large = f"The request is over the limit of {limit // 10**6} MB."
-        if refused := self._check(scope, headers):
-            return await refused(scope, receive, send)
-        if int(headers.get("content-length", 0)) > limit:
-            return await refusal(too_large, 413)(scope, receive, send)
-        size = 0
-
-        async def counted() -> Message:
-            nonlocal size
-            message = await receive()
-            if (size := size + len(message.get("body", b""))) > limit:  # a body of no stated length
-                raise HTTPException(413, too_large)
-            return message
-
-        await self.app(scope, counted, send)
-
-    def _check(self, scope: Scope, headers: Headers) -> JSONResponse | None:
-        host = headers.get("host", "")
-        name = re.sub(r":\d+$", "", host).strip("[]").lower()
-        # Another site can point its own name at 127.0.0.1, and so become "the same origin".
-        local = _is_loopback((scope.get("server") or [""])[0])
-        if local and not (_is_loopback(name) or name in self.hosts or "*" in self.hosts):
-            return refusal("This host name is not allowed. Add it with --allow-host.", 403)
-        own = (host, headers.get("x-forwarded-host"))
-        if "origin" in headers and headers["origin"].partition("://")[2] not in own:
-            return refusal("Pages of other origins may not use this server.", 403)
-        if self.secret and not secrets.compare_digest(_offered(headers), self.secret.encode()):
-            return refusal(
-                "Give the secret as the API key or the password.", 401, "invalid_api_key"
+    def around(app: ASGIApp) -> ASGIApp:
+        app = _checked(Bodies(app), partial(_entitled, secret))
+        if origins:
+            app = CORSMiddleware(
+                app, origins, allow_methods=["*"], allow_headers=["*"], allow_private_network=True
             )
-        route = GRADIO_ROUTE.search(scope["path"])
-        if route and route[1] not in NEEDED:
-            return refusal("This server has no such route.", 404)
+        return _checked(app, partial(_welcome, names, origins))
+
+    return around
+
+
+def _checked(app: ASGIApp, check: Check) -> ASGIApp:
+    async def checked(scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "http":
+            await (check(scope, Headers(scope=scope)) or app)(scope, receive, send)
+        elif scope["type"] == "lifespan":
+            await app(scope, receive, send)
+
+    return checked
+
+
+def _welcome(
+    names: set[str], origins: list[str], scope: Scope, headers: Headers
+) -> Response | None:
+    host = headers.get("host", "")
+    # Another site can point its own name at 127.0.0.1, and so become "the same origin".
+    local = _is_loopback((scope.get("server") or [""])[0])
+    if local and not (_is_loopback(_name(host)) or names & {_name(host), "*"}):
+        return refusal("This host name is not allowed. Add it with --allow-host.", 403)
+    origin = headers.get("origin")
+    if origin is None or origin in origins or "*" in origins:
         return None
+    forwarded = ",".join(headers.getlist("x-forwarded-host")).split(",")
+    called = {each.strip().lower() for each in (host, *forwarded)} - {""}
+    # A proxy may drop the port, so an allowed name without one stands for all its ports.
+    if origin.partition("://")[2] in called or _name(origin) in names & called:
+        return None
+    return refusal("This origin may not use the server. Add it with --allow-origin.", 403)
 
 
-def _offered(headers: Headers) -> bytes:
-    """A program's bearer token, or the password that a browser asked its user for."""
+def _entitled(secret: str | None, scope: Scope, headers: Headers) -> Response | None:
+    if secret and not any(secrets.compare_digest(it, secret.encode()) for it in _offered(headers)):
+        return refusal("Give the secret as the API key or the password.", 401, "invalid_api_key")
+    _, is_gradios, route = scope["path"].partition("/gradio_api/")
+    if is_gradios and route.partition("/")[0] not in NEEDED:
+        return refusal("This server has no such route.", 404)
+    return None
+
+
+def _offered(headers: Headers) -> Iterator[bytes]:
+    """A program's key, or the password that a browser asked its user for."""
+    yield headers.get("x-api-key", "").encode("latin-1")  # a private Space takes Authorization
     scheme, _, value = headers.get("authorization", "").partition(" ")
     if scheme.lower() == "basic":
         with suppress(ValueError):
-            return base64.b64decode(value).partition(b":")[2]
-    return value.encode("latin-1")
+            yield base64.b64decode(value).partition(b":")[2]
+    else:
+        yield value.encode("latin-1")
+
+
+def _name(address: str) -> str:
+    """The host name alone, in lower case, of a `Host` header or a URL."""
+    with suppress(ValueError):
+        return urlsplit(address if "://" in address else f"//{address}").hostname or address
+    return address
+
+
+def _origin(given: str) -> str:
+    """As a browser writes it."""
+    scheme, _, place = given.lower().rstrip("/").partition("://")
+    if not place and scheme in ("*", "null"):
+        return scheme
+    if not place or "/" in place:
+        raise SettingError(f"{given} is not an origin. Write it as https://app.example.com.")
+    return f"{scheme}://{place.removesuffix({'http': ':80', 'https': ':443'}.get(scheme, ''))}"
 
 
 def _is_loopback(host: str) -> bool:

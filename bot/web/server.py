@@ -6,15 +6,14 @@ from collections.abc import Sequence
 import gradio as gr
 import uvicorn
 from fastapi import FastAPI
-from gradio.mcp import GradioMCPServer
-from starlette.middleware import Middleware
 
 from bot import SettingError
 from bot.web import api
-from bot.web.guard import Guard
+from bot.web.endpoints import add_endpoints
+from bot.web.guard import guard
 from bot.web.page import STATIC, panel
 from bot.web.service import Bots, Service
-from bot.web.tools import add_endpoints, mcp_tools
+from bot.web.tools import OverHttp
 
 
 def mount(
@@ -23,26 +22,25 @@ def mount(
     bots: Bots = None,
     secret: str | None = None,
     hosts: Sequence[str] = (),
+    origins: Sequence[str] = (),
 ) -> FastAPI:
     """Add the page, the API and the tools to your app under `path`.
 
     `bots` is a `Bot`, or several by name. `hosts` are names besides localhost by which a server on
-    loopback may be called, as it is behind a reverse proxy.
+    loopback may be called, as it is behind a reverse proxy. `origins` are the other sites and
+    apps whose scripts may call it.
     """
-    service = Service(bots)
+    guarded, service = guard(secret, hosts, origins), Service(bots)
     with gr.Blocks(title="gistbot", analytics_enabled=False, fill_width=True) as page:
+        page.space_id = None  # or Gradio adds a Space's header, with fonts from other hosts
         panel(service, "100dvh")
         add_endpoints(service)
-    tools = GradioMCPServer(mcp_tools(service))
+    tools = OverHttp(service)
     gr.mount_gradio_app(
         app,
         page,
         path.rstrip("/") or "/",
-        app_kwargs={
-            "routes": api.routes(service),
-            "middleware": [Middleware(Guard, secret=secret, hosts=hosts)],
-            "lifespan": tools.lifespan,
-        },
+        app_kwargs={"routes": [*api.routes(service), *tools.routes], "lifespan": tools.lifespan},
         theme=gr.themes.Base(font=["system-ui", "sans-serif"], font_mono=["monospace"]),
         css_paths=STATIC / "alone.css",
         favicon_path=None if path.strip("/") else str(STATIC / "icon.svg"),
@@ -53,12 +51,18 @@ def mount(
         mcp_server=False,
         ssr_mode=False,
     )
-    tools.launch_mcp_on_sse(app.routes[-1].app, "/gradio_api/mcp", "")  # type: ignore[attr-defined]
+    # Added last, it stands outside Gradio's own middleware, which would answer any preflight.
+    app.routes[-1].app.add_middleware(guarded)  # type: ignore[attr-defined]
     return app
 
 
-def create_app(bots: Bots = None, secret: str | None = None, hosts: Sequence[str] = ()) -> FastAPI:
-    return mount(FastAPI(openapi_url=None), "/", bots, secret, hosts)
+def create_app(
+    bots: Bots = None,
+    secret: str | None = None,
+    hosts: Sequence[str] = (),
+    origins: Sequence[str] = (),
+) -> FastAPI:
+    return mount(FastAPI(openapi_url=None), "/", bots, secret, hosts, origins)
 
 
 def serve(
@@ -67,6 +71,7 @@ def serve(
     port: int = 7860,
     secret: str | None = None,
     hosts: Sequence[str] = (),
+    origins: Sequence[str] = (),
 ) -> None:
     """Run until interrupted."""
     try:
@@ -79,7 +84,7 @@ def serve(
         ) from error
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     everywhere = host in ("0.0.0.0", "::")
-    app = create_app(bots, secret, ["*"] if everywhere else hosts)
+    app = create_app(bots, secret, [*hosts, "*"] if everywhere else hosts, origins)
     shown = "localhost" if everywhere else f"[{host}]" if ":" in host else host
     print(f"gistbot is at http://{shown}:{listener.getsockname()[1]}", flush=True)
     config = uvicorn.Config(app, log_level="warning", access_log=False, timeout_graceful_shutdown=5)

@@ -5,7 +5,6 @@ So a client that stalls holds no interpreter, and only this module limits how ma
 
 import asyncio
 import logging
-import os
 import threading
 import traceback
 from collections import deque
@@ -14,13 +13,16 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from typing import Generic, TypeVar
 
+from bot.cores import cores
 from bot.errors import GistbotError
+from bot.web import bodies
 
-RUNNING = (os.cpu_count() or 1) + 1  # the spare one keeps a huge document from stalling the rest
+RUNNING = cores() + 1  # the spare one keeps a huge document from stalling the rest
 WAITING = 64
 GATHER = 0.02  # seconds; waking the server for each token would slow the thread that writes them
 
 T = TypeVar("T")
+Work = Generator[T | None, None, None]  # None is no item, only a chance to be stopped
 
 
 class BusyError(GistbotError):
@@ -39,18 +41,19 @@ class Job(Generic[T]):
         self._wanted = self._done = self._cancelled = False
         self._taken = 0
 
-    def run(self, work: Callable[[], Generator[T, None, None]]) -> None:
+    def run(self, work: Callable[[], Work[T]]) -> None:
         try:
             if not self._cancelled:
                 with closing(work()) as items:
                     for item in items:
                         if self._cancelled:
                             break
-                        self._items.append(item)
-                        if self._wanted:
-                            self._wake()
+                        if item is not None:
+                            self._items.append(item)
+                            if self._wanted:
+                                self._wake()
         except GistbotError as error:
-            self._error = error
+            self._error = type(error)(*error.args)  # its traceback would hold the visitor's text
         except Exception as error:
             # The place, but not the message: that could quote a visitor's text.
             frames = "".join(traceback.format_tb(error.__traceback__))
@@ -100,9 +103,15 @@ class Workers:
         self._threads = ThreadPoolExecutor(running, "gistbot")
         self._places = threading.Semaphore(running + waiting)
 
-    def start(self, work: Callable[[], Generator[T, None, None]]) -> Job[T]:
+    def start(self, work: Callable[[], Work[T]]) -> Job[T]:
         if not self._places.acquire(blocking=False):
             raise BusyError("The server is busy. Try again in a moment.")
         job: Job[T] = Job()
-        self._threads.submit(job.run, work).add_done_callback(lambda _: self._places.release())
+        let_go = bodies.current.get(bodies.Body()).hold()  # the work may outlast its request
+
+        def finished(_: object) -> None:
+            let_go()
+            self._places.release()
+
+        self._threads.submit(job.run, work).add_done_callback(finished)
         return job

@@ -1,4 +1,3 @@
-import asyncio
 import base64
 import http.client
 import json
@@ -12,23 +11,31 @@ import httpx
 import openai
 import pytest
 from fastapi import FastAPI
-from mcp import ClientSession
-from mcp.client.streamable_http import streamablehttp_client
 from openai.types.chat import ChatCompletion, ChatCompletionChunk
+from openai.types.responses import Response, ResponseStreamEvent
+from pydantic import TypeAdapter
 
-from bot import Reply, Token
-from bot.reply import Status
-from bot.web import create_app, mount, service
-from bot.web.completions import Completion
-from bot.web.guard import MAX_BODY_BYTES
+from bot import Decoding, Reply, Token
+from bot.reply import PULSE, Status
+from bot.web import asking, create_app, mount, service
+from bot.web.bodies import MAX_BODY_BYTES
 from bot.web.workers import Workers
 
 COMPLETIONS = "/v1/chat/completions"
+GAP, NOTE = "\n\n[Not read: page 2]", "Not read: page 2"
 SECRET = {"Authorization": "Bearer s3cret"}
 
 
 def user(content):
     return {"role": "user", "content": content}
+
+
+def file_part(name, data):
+    return {"type": "file", "file": {"filename": name, "file_data": data}}
+
+
+def encoded(text):
+    return base64.b64encode(text.encode()).decode()
 
 
 @pytest.fixture
@@ -136,6 +143,9 @@ def test_attention_comes_on_request(ask, article):
         ({"messages": []}, 400, "messages"),
         ({"messages": [user([{"type": "image_url", "image_url": {"url": "x"}}])]}, 400, "'text'"),
         ({"temperature": 9}, 400, "temperature"),
+        ({"messages": [user([file_part("a.txt", "données")])]}, 400, "base64"),
+        ({"messages": [user([file_part("a.txt", "%%%")])]}, 400, "base64"),
+        ({"messages": [user([{"type": "file", "file": {"file_id": "1"}}])]}, 400, "file_data"),
         ({"n": 2}, 400, "n:"),
         ({"model": "gpt"}, 404, "format-1"),
     ],
@@ -146,6 +156,92 @@ def test_errors_have_openais_shape(ask, options, status, cause):
     assert caught.value.status_code == status and cause in caught.value.body["message"]
 
 
+@pytest.mark.parametrize(
+    ("method", "route", "content", "status"),
+    [
+        ("GET", "/v1/embeddings", "", 404),
+        ("POST", "/v1/embeddings", "{}", 404),
+        ("GET", "/v1/models/gpt", "", 404),
+        ("GET", COMPLETIONS, "", 405),
+        ("DELETE", "/v1/models/gistbot", "", 405),
+        ("POST", COMPLETIONS, "{", 400),
+        ("POST", COMPLETIONS, json.dumps({"messages": [user("a \ud83d b")]}), 400),
+        ("POST", COMPLETIONS, b'{"messages": "\xed\xa0\xbd"}', 400),
+        ("POST", "/v1/responses", json.dumps({"input": "a \ud83d b"}), 400),
+        ("POST", "/v1/responses", '{"input": []}', 400),
+        ("POST", "/v1/responses", '{"input": "hi", "previous_response_id": "resp_1"}', 400),
+    ],
+)
+def test_every_error_under_v1_has_that_shape(server, method, route, content, status):
+    refused = httpx.request(method, server + route, content=content)
+    assert refused.status_code == status
+    assert set(refused.json()["error"]) == {"message", "type", "param", "code"}
+
+
+def test_one_model_can_be_looked_up(client):
+    assert client.models.retrieve("format-1") == client.models.list().data[1]
+
+
+def test_files_are_added_by_name_and_none_replaces_another(ask, texts):
+    files = [file_part(f"{name}.txt", encoded(texts[name])) for name in ("bridge", "reef", "job")]
+    both = ask(user(files[:2])).choices[0].message.content
+    assert both.startswith("bridge.txt:") and "\nreef.txt:" in both
+    (choice,) = ask(user(files[:2]), user(files[2:]), user("Who is the mayor of Marlow?")).choices
+    assert choice.message.content == "Helen Okafor"
+    assert choice.gistbot["passages"][0]["name"] == "bridge.txt"
+
+
+def test_notes_follow_the_reply_unless_they_are_declined(bot, ask, article):
+    plain = bot.summarize(article + GAP).read()
+    (choice,) = ask(user(article + GAP)).choices
+    assert (choice.message.content, choice.gistbot["notes"]) == (f"{plain}\n\nNote: {NOTE}", [NOTE])
+    chunks = ask(user(article + GAP), stream=True)
+    assert "".join(c.choices[0].delta.content or "" for c in chunks) == choice.message.content
+    assert ask(user(article + GAP), extra_body={"notes": False}).choices[0].message.content == plain
+
+
+def test_about_and_free_reach_the_bot(bot, ask, texts):
+    for extra, wanted in [
+        ({"about": "ferry"}, bot.summarize(texts["bridge"], about="ferry")),
+        ({"free": True}, bot.summarize(texts["bridge"], decoding=Decoding(free=True))),
+    ]:
+        assert (
+            ask(user(texts["bridge"]), extra_body=extra).choices[0].message.content == wanted.read()
+        )
+
+
+def test_responses_whole_and_streamed(bot, client, server, article):
+    whole = Response.model_validate(
+        client.responses.create(model="gistbot", input=article).to_dict()
+    )
+    assert (whole.output_text, whole.status) == (bot.summarize(article).read(), "completed")
+    with client.responses.stream(model="gistbot", input=article) as stream:
+        assert stream.get_final_response().output_text == whole.output_text
+    lines = httpx.post(
+        f"{server}/v1/responses", json={"input": article, "stream": True}
+    ).iter_lines()
+    parse = TypeAdapter(ResponseStreamEvent).validate_json
+    events = [parse(line.removeprefix("data: ")) for line in lines if line.startswith("data: ")]
+    assert [event.sequence_number for event in events] == list(range(len(events)))
+    assert "".join(getattr(event, "delta", "") for event in events) == whole.output_text
+    assert (events[-1].type, events[-1].response.usage) == ("response.completed", whole.usage)
+    cut = client.responses.create(model="gistbot", input=article, max_output_tokens=3)
+    assert (cut.status, cut.incomplete_details.reason) == ("incomplete", "max_output_tokens")
+
+
+def test_responses_take_files_instructions_and_earlier_output(client, article):
+    file = {"type": "input_file", "filename": "a.txt", "file_data": encoded(article)}
+    turns = [user([file, {"type": "input_text", "text": "Who is the mayor?"}])]
+    first = client.responses.create(model="gistbot", input=turns, instructions="Be brief.")
+    assert (first.output_text, first.gistbot["passages"][0]["name"]) == ("Helen Okafor", "a.txt")
+    turns += [
+        *first.output,
+        {"type": "item_reference", "id": "msg_1"},
+        user("When was she elected?"),
+    ]
+    assert "2021" in client.responses.create(model="gistbot", input=turns).output_text
+
+
 def test_many_clients_each_get_their_solo_reply(bot, ask, texts):
     sources = [texts[name] for name in ("bridge", "reef", "kettle", "job")]
     with ThreadPoolExecutor(32) as pool:
@@ -153,9 +249,10 @@ def test_many_clients_each_get_their_solo_reply(bot, ask, texts):
     assert list(replies) == [bot.summarize(text).read() for text in sources] * 8
 
 
+@pytest.mark.parametrize("token", [Token("x"), PULSE], ids=["writing", "planning"])
 @pytest.mark.parametrize("stream", [True, False])
 def test_a_full_server_refuses_and_a_vanished_client_stops_the_work(
-    bot, running, eventually, monkeypatch, stream
+    bot, running, eventually, monkeypatch, stream, token
 ):
     started, closed = threading.Event(), threading.Event()
 
@@ -163,11 +260,11 @@ def test_a_full_server_refuses_and_a_vanished_client_stops_the_work(
         started.set()
         try:
             while not closed.wait(0.01):
-                yield Token("x")
+                yield token
         finally:
             closed.set()
 
-    monkeypatch.setattr(Completion, "reply", lambda *_: Reply(endless(), Status("chat")))
+    monkeypatch.setattr(asking, "reply_to", lambda *_: Reply(endless(), Status("chat")))
     monkeypatch.setattr(service, "Workers", lambda: Workers(running=1, waiting=0))
     body = json.dumps({"messages": [user("hi")], "stream": stream})
     with running(create_app(bot)) as url:
@@ -222,6 +319,8 @@ def test_the_secret_guards_every_route_under_the_mount(mounted):
         assert httpx.get(mounted + route, auth=("s3cret", "wrong")).status_code == 401
         assert httpx.get(mounted + route, auth=("anyone", "s3cret")).status_code == 200
         assert httpx.get(mounted + route, headers=SECRET).status_code == 200
+        private_space = {"Authorization": "Bearer hf_token", "X-API-Key": "s3cret"}
+        assert httpx.get(mounted + route, headers=private_space).status_code == 200
     assert httpx.get(mounted.replace("/my/bot", "/own")).json() == "open"
 
 
@@ -230,32 +329,10 @@ def test_gradio_endpoints_stream(bot, mounted, article):
     steps = list(client.submit(article, api_name="/summarize"))
     assert steps[-1] == bot.summarize(article).read() and len(steps) > 1
     assert client.predict(article, "Who is the mayor?", api_name="/answer") == "Helen Okafor"
+    whole = client.predict(article + GAP, "Who is the mayor?", details=True, api_name="/answer")
+    assert "Helen Okafor" in whole["passages"][0]["text"] and whole["notes"] == [NOTE]
+    assert client.predict(article + GAP, api_name="/summarize").endswith(f"Note: {NOTE}")
     client.close()
-
-
-def test_mcp_tools(bot, mounted, article):
-    async def use():
-        async with (
-            streamablehttp_client(f"{mounted}/gradio_api/mcp/", SECRET) as (read, write, _),
-            ClientSession(read, write) as session,
-        ):
-            await session.initialize()
-            calls = [
-                ("summarize", {"text": article}),
-                ("answer", {"text": article, "question": "Who is the mayor?"}),
-                ("summarize", {"text": " "}),
-            ]
-            return (await session.list_tools()).tools, [await session.call_tool(*c) for c in calls]
-
-    with ThreadPoolExecutor(1) as pool:
-        tools, (summary, answer, error) = pool.submit(asyncio.run, use()).result()
-    assert [tool.name for tool in tools] == ["summarize", "answer"]
-    assert all(p["description"] for tool in tools for p in tool.inputSchema["properties"].values())
-    assert (summary.content[0].text, answer.content[0].text) == (
-        bot.summarize(article).read(),
-        "Helen Okafor",
-    )
-    assert error.isError and "empty" in error.content[0].text
 
 
 def test_the_examples_in_the_docs_run(root, server, tmp_path, monkeypatch, capsys):

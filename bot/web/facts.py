@@ -1,0 +1,37 @@
+"""What a reply knows besides its text, as every interface gives it to a program."""
+
+from typing import Any
+
+from bot import Reply, Token
+
+NOTE = "\n\nNote: "
+LEAST_WEIGHT = 1e-4
+
+
+def facts(reply: Reply) -> dict[str, Any]:
+    return {
+        "kind": reply.kind,
+        "evidence": reply.evidence and reply.evidence._asdict(),
+        "passages": [passage._asdict() for passage in reply.passages],
+        "notes": list(reply.notes),
+    }
+
+
+def notes_after(reply: Reply) -> str:
+    """For a client that shows only text."""
+    return "".join(NOTE + note for note in reply.notes)
+
+
+def attention(tokens: list[Token]) -> dict[str, Any]:
+    return {"tokens": list(map(_numbers, tokens))}
+
+
+def _numbers(token: Token) -> dict[str, Any]:
+    kept = token.attention >= LEAST_WEIGHT
+    weights = zip(token.offsets[kept].tolist(), token.attention[kept].tolist(), strict=True)
+    return {
+        "text": token.text,
+        "source": token.source,
+        "copied": round(token.copied, 4),
+        "attention": [[*span, round(weight, 4)] for span, weight in weights],
+    }
