@@ -50,8 +50,9 @@ class Tasks:
         # The styles that it has, those that a user trained it for first.
         has = [style for style in STYLES if STYLES[style].task in known]
         self.styles = sorted(has, key=lambda style: STYLES[style].task not in trained)
-        self.reads = bool(self.styles or "answer" in known) and trained != ("chat",)
+        self.reads = bool(set(known) - {"chat"}) and trained != ("chat",)
         self.is_general = not trained
+        self.only_asks = known == ("ask",)
         self._suggests = {"ask", "answer"} <= set(known) and writer.config.attends
         english = writer.skills.language == "en"  # as the ranker is
         self.ranker = RankerSource(ranker, writer.engine.threads) if english else None
@@ -121,6 +122,11 @@ class Tasks:
         return lazily()
 
     def suggest(self, request: Request, document: Document, count: int) -> list[str]:
+        if self.only_asks and not document.notice:  # it cannot check its question by answering it
+            writer, raw = self.writer, document.raw
+            parts = tuned.windows(raw, list(range(len(raw))), "long", writer.room)[:count]
+            windows = (writer.window("ask", raw.join(part)) for part in parts)
+            return ["".join(t.text for t in request.write(w, writer.free_rules())) for w in windows]
         if document.notice or not self._suggests or not document.sentences:
             return []
         return list(islice(suggestions(request, document, self._ranker(request)), count))

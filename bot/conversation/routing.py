@@ -86,6 +86,8 @@ class Router:
         loaded, styles = bool(texts.documents), self._tasks.styles
         if styles and brief.style == "prose" and "prose" not in styles:
             brief = replace(brief, style=styles[0])
+        if not message and loaded and self._tasks.only_asks:
+            return Intent("ask")
         if not message:
             return (
                 Intent("summary", brief)
