@@ -3,10 +3,13 @@
 uv run benchmarks/stress.py news.jsonl [REQUESTS]
 """
 
+import contextlib
+import os
 import random
 import resource
 import socket
 import sys
+import tempfile
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
@@ -16,7 +19,7 @@ import httpx
 from common import articles, body, of_length, peak_megabytes, server
 
 from bot.documents.limits import MAX_CHARACTERS, MAX_WORDS
-from bot.web.guard import MAX_BODY_BYTES
+from bot.web.bodies import ALL_BYTES, MAX_BODY_BYTES, PATIENCE
 
 MEMORY_CAP = 3 * 10**9
 ROUTE = "/v1/chat/completions"
@@ -46,7 +49,22 @@ def walk_away(number: int) -> socket.socket:
     return connection
 
 
-with server() as (url, process), httpx.Client(base_url=url, timeout=180) as client:
+def upload(megabytes: int) -> socket.socket:
+    """Send so much of a larger file from the page, and no more."""
+    head = (
+        "POST /gradio_api/component_server HTTP/1.1\r\nHost: localhost\r\n"
+        "Content-Type: multipart/form-data; boundary=b\r\nContent-Length: 100000000\r\n\r\n"
+        '--b\r\nContent-Disposition: form-data; name="f"; filename="a.txt"\r\n\r\n'
+    )
+    connection = socket.create_connection(("127.0.0.1", client.base_url.port), 2 * PATIENCE)
+    with contextlib.suppress(ConnectionError):
+        connection.sendall(head.encode() + bytes(megabytes * 10**6))
+    return connection
+
+
+scratch = tempfile.TemporaryDirectory()
+os.environ["TMPDIR"] = scratch.name  # the server's
+with scratch, server() as (url, process), httpx.Client(base_url=url, timeout=180) as client:
     process.rlimit(resource.RLIMIT_DATA, (MEMORY_CAP, MEMORY_CAP))
     pool, memory = ThreadPoolExecutor(8), []
     for tenth in range(10):
@@ -61,6 +79,20 @@ with server() as (url, process), httpx.Client(base_url=url, timeout=180) as clie
         walk_away(number).close()
     assert Counter(post(body("hello")) for _ in range(20)) == {200: 20}
     print("With 40 clients stalled and 40 gone, others are served.", flush=True)
+
+    for _ in range(40):
+        upload(20).close()
+    began, uploads = time.perf_counter(), [upload(40) for _ in range(20)]
+    held = process.memory_info().rss // 10**6
+    assert post(body("hello")) == 200
+    statuses = Counter(int(each.recv(100).split()[1]) for each in uploads)
+    assert statuses.keys() == {408, 429} and statuses[408] * 40 * 10**6 <= ALL_BYTES
+    assert not [path for path in Path(scratch.name).rglob("*") if path.is_file()]
+    print(
+        f"40 uploads cancelled and 20 stalled at 40 MB: {dict(statuses)} within "
+        f"{time.perf_counter() - began:.0f} s, at {held} MB. No file was left.",
+        flush=True,
+    )
 
     longest = " ".join(" ".join(row.context for row in rows * 4).split()[:MAX_WORDS])
     for name, content, status in [

@@ -26,7 +26,7 @@ class Part(BaseModel):
 
 
 class Item(BaseModel):
-    """One with no role, such as a tool's call or a reference to an earlier reply, is passed over."""
+    """One with no role, such as a tool's call or a reference to a reply, is passed over."""
 
     role: Literal["system", "developer", "user", "assistant"] | None = None
     content: list[Part] | str | None = None

@@ -5,6 +5,8 @@ import signal
 import socket
 import subprocess
 import sys
+from dataclasses import replace
+from itertools import combinations
 from pathlib import Path
 
 import numpy as np
@@ -21,6 +23,7 @@ from bot.training.options import Options
 from bot.training.output import RESUME_FILE
 from bot.training.rows import Data, Troubles
 from bot.training.start import choose_start
+from bot.training.survey import Survey
 from bot.training.train import train
 from bot.training.trainer import Trainer
 
@@ -62,20 +65,66 @@ def wait_for(process, words):
     assert any(words in line for line in process.stdout)
 
 
-@pytest.mark.parametrize("preset", PRESETS)
-def test_every_preset_learns_a_toy_task_and_streams_it(data, tmp_path, preset):
+@pytest.fixture(scope="module", params=PRESETS)
+def learned(request, data, tmp_path_factory):
+    """The folder of each preset, trained on the toy task."""
+    preset, out = request.param, tmp_path_factory.mktemp("model")
     sizes = TINY | ({"encoder_blocks": 2} if preset == "base" else {})
     epochs = 60 if preset == "plain" else 15  # it has only its state to go by
-    train(Options(Data([data]), tmp_path, preset=preset, sizes=sizes, epochs=epochs, patience=99))
-    bot, trained = Bot.load(tmp_path), data.read_text()
+    train(Options(Data([data]), out, preset=preset, sizes=sizes, epochs=epochs, patience=99))
+    return out
+
+
+def served_for(task, saved, rows, folder, before=None):
+    """A checkpoint's weights, served as a run on these rows would have them served."""
+    (path := folder / "rows.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    survey, tokenizer = Survey(Data([path], task), None, 0, Troubles()), saved.tokenizer()
+    corpus = Corpus(survey.training_rows(), tokenizer, saved.config.window, Troubles())
+    return Bot(replace(saved, skills=survey.skills(corpus.tasks, tokenizer, before)))
+
+
+def test_every_preset_learns_a_toy_task_and_streams_it(data, learned):
+    bot, trained = Bot.load(learned), data.read_text()
     chance = random.Random(1)
     unseen = [r for _ in range(80) if " ".join(r := chance.sample(ANIMALS, 4)) not in trained]
     right = [bot.conversation().send(" ".join(r)).read() == f"{r[-1]} {r[0]}" for r in unseen]
     assert np.mean(right) >= 0.9
-    assert (next(bot.summarize("cat dog owl fox")).source is None) == (preset == "plain")
-    assert {"loss.png", "README.md"} < {path.name for path in tmp_path.iterdir()} and not (
-        tmp_path / RESUME_FILE
-    ).exists()
+    assert (next(bot.summarize("cat dog owl fox")).source is None) == (bot.config.design == "plain")
+    names = {path.name for path in learned.iterdir()}
+    assert {"loss.png", "README.md"} < names and RESUME_FILE not in names
+
+
+@pytest.mark.parametrize(
+    ("task", "kind"),
+    {
+        "summary": "summary",
+        "highlights": "points",
+        "headline": "headline",
+        "answer": "answer",
+        "ask": "questions",
+        "chat": "chat",
+    }.items(),
+)
+def test_every_preset_serves_every_task(learned, tmp_path, task, kind):
+    asks = {"question": "who?"} if task == "answer" else {}
+    rows = [{"source": " ".join(r), "target": r[0], **asks} for r in combinations(ANIMALS, 4)]
+    bot = served_for(task, Checkpoint.open(learned), rows, tmp_path)
+    conversation = bot.conversation()
+    reply = conversation.send("cat dog owl fox")
+    if asks:
+        reply.read()
+        reply = conversation.send("who?")
+    assert any(animal in reply.read() for animal in ANIMALS), reply.text
+    assert (reply.kind, bot.skills.tasks) == (kind, (task,))
+
+
+def test_tuning_on_answers_keeps_suggestions_and_reads_as_much_as_in_training(article, tmp_path):
+    shipped = Checkpoint.open()
+    rows = [{"context": article, "question": f"Who is {a}?", "answer": a} for a in ANIMALS]
+    bot = served_for("answer", shipped, rows, tmp_path, shipped.skills)
+    assert bot.skills.tuned == ("answer",) and bot.suggest(article)
+    (token, *_) = bot.answer(text := "\n\n".join([article] * 4), "Who is the mayor?")
+    assert token.offsets.max() == len(text.rstrip()) and 0 in token.offsets
 
 
 def test_the_start_follows_the_data(data, tmp_path):
