@@ -22,7 +22,7 @@ from bot import Bot
 TASKS = {"summary": "summarize", "answer": "Who spoke to the police?", "small talk": "How are you?"}
 # From Enter to the frame that shows the first word, and to the end of the reply.
 PAGE = """message => new Promise(done => {
-    const [box, log] = ["textarea", ".log"].map(name => document.querySelector(name));
+    const [box, log] = ["textarea", ".turns"].map(name => document.querySelector(name));
     box.value = message;
     box.offsetHeight;
     const began = performance.now();
@@ -83,6 +83,8 @@ def in_page(page: Page, text: str, task: str) -> tuple[float, float]:
     if task != "summary":
         times = page.evaluate(PAGE, TASKS[task])
     page.get_by_role("button", name="Clear").click()
+    page.get_by_role("dialog").get_by_role("button", name="Clear").click()
+    page.get_by_role("button", name="Clear", disabled=True).wait_for()
     return times
 
 
@@ -159,5 +161,5 @@ with server() as (address, _):
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         tab = browser.new_page(reduced_motion="reduce")  # which shows replies instantly
         tab.goto(address)
-        tab.get_by_label("Message").wait_for()
+        tab.get_by_role("button", name="A news story").wait_for()
         every_interface(address, tab)

@@ -47,6 +47,7 @@ class Earlier(BaseModel):
 class Ask(BaseModel):
     message: str = ""  # with none, the texts are summarized
     pasted: str | None = None
+    with_files: bool = False  # also on a Retry, which does not send them again
     model: str | None = None
     texts: list[Text] = Field([], max_length=MOST_TEXTS)
     history: list[Earlier] = Field([], max_length=REMEMBERED)
@@ -95,29 +96,29 @@ def events(
         brought = conversation.add_all([beside] if beside else []) + conversation.add_all(batch)
         pasted = ""
     before = conversation.texts
-    with (
+    reply = (
         conversation.send(message, pasted=pasted, **settings)
         if message
-        else conversation.summarize(**settings) as reply
-    ):
-        texts = conversation.texts
-        brought = brought or (texts.asked if texts is not before else ())
-        yield {
-            "type": "start",
-            "said": conversation.history[-1].message,
-            "texts": [
-                {
-                    "known": known.index(document) if document in known else None,
-                    "text": None if document in known else document.text,
-                    "name": document.name,
-                    "key": service.key(model, document),
-                    "start": start,
-                    "asked": document in texts.asked,
-                    "brought": document in brought,
-                }
-                for document, start in texts.starts.items()
-            ],
+        else conversation.summarize(**settings)
+    )
+    said, texts = conversation.history[-1].message, conversation.texts
+    if ask.with_files and reply.kind == "chat":  # "Here is the report" asks for its summary
+        reply = conversation.summarize(**settings)
+    brought = brought or (texts.asked if texts is not before else ())
+    listed = [
+        {
+            "known": known.index(document) if document in known else None,
+            "text": None if document in known else document.text,
+            "name": document.name,
+            "key": service.key(model, document),
+            "start": start,
+            "asked": document in texts.asked,
+            "brought": document in brought,
         }
+        for document, start in texts.starts.items()
+    ]
+    with reply:
+        yield {"type": "start", "said": said, "texts": listed}
         yield from _reply(reply, conversation, unread)
 
 
@@ -130,7 +131,8 @@ def _turn(earlier: Earlier, known: list[Document], texts: Texts) -> Turn:
 
 
 def _reply(reply: Reply, conversation: Conversation, unread: list[str]) -> Iterator[Event]:
-    texts, words, noted = conversation.texts, _Words(), []
+    texts, words = conversation.texts, _Words()
+    noted: list[str] = []
     while True:
         token = reply.step()
         if (notes := unread + reply.notes) != noted:  # at once, so that a stopped reply has them

@@ -1,8 +1,8 @@
 // The chat over a reload or a visit to another page. It is kept in sessionStorage, which no other
-// tab can read. A browser also keeps that for "Reopen closed tab", so a page that was left expires.
+// tab can read.
 
 const STORE = `gistbot ${location.pathname} ${[...document.querySelectorAll(".gist")].indexOf(root)}`;
-const AWAY = 5 * 60 * 1000; // milliseconds
+const AWAY = 60_000; // milliseconds for which a frame's chat outlasts the frame
 let left = null; // when the page was left
 let restoring = true; // until it is done, the store holds more than the page does
 
@@ -14,6 +14,7 @@ function snapshot() {
   const unsent = state.turns.filter((turn) => turn.draft).map((turn) => turn.draft);
   return {
     left,
+    tab: window.name,
     controls: controls().map((each) => (each.type === "checkbox" ? each.checked : each.value)),
     drafts: [...unsent, currentDraft()].map(({ message, pasted }) => ({ message, pasted })),
     sources: sources.map(({ text, name, label, size, keys, asked, removed }) => {
@@ -57,10 +58,18 @@ function keep() {
   return false;
 }
 
+/**
+ * "Reopen closed tab" brings sessionStorage back, but not the window's name. A frame loses its name
+ * at each reload, so there the time away decides. A tab that was put to sleep was never left.
+ */
+function isSameVisit({ left, tab }) {
+  return !left || (window === top ? tab === window.name : Date.now() - left < AWAY);
+}
+
 function stored() {
   try {
     const kept = JSON.parse(sessionStorage.getItem(STORE));
-    return kept?.left && Date.now() - kept.left > AWAY ? null : kept;
+    return kept && isSameVisit(kept) ? kept : null;
   } catch {
     return null;
   }
@@ -100,6 +109,7 @@ async function restore(kept) {
 
 async function resume() {
   const kept = stored();
+  window.name ||= "gistbot";
   try {
     if (kept) await restore(kept);
   } finally {

@@ -1,17 +1,33 @@
 // The conversation on the screen.
 
-/** Run a change, and stay at the end of the log unless the reader has scrolled away. */
-function keepingUp(change) {
+let wasAtEnd = null; // it holds until the next frame, so that a burst of tokens is measured once
+
+/**
+ * Call before a change, to stay at the end of the log unless the reader has scrolled away. Only
+ * words that come at a reader's pace may push the start of the last reply out of sight.
+ */
+function keepUp(paced = false, height = null) {
+  if (wasAtEnd !== null) return;
   const { log } = ui;
-  const atEnd = log.scrollHeight - log.scrollTop - log.clientHeight < 60;
-  change();
-  if (atEnd) log.scrollTop = log.scrollHeight;
+  wasAtEnd = log.scrollHeight - log.scrollTop - (height ?? log.clientHeight) < 60;
+  requestAnimationFrame(() => {
+    const last = wasAtEnd && ui.turns.lastChild?.lastChild;
+    wasAtEnd = null;
+    if (!last) return;
+    const above = last.getBoundingClientRect().top - log.getBoundingClientRect().top - 4;
+    log.scrollTop += paced ? log.scrollHeight : Math.max(above, 0);
+  });
+}
+
+function scrollToEnd() {
+  ui.log.scrollTop = ui.log.scrollHeight;
+  if (wasAtEnd === false) wasAtEnd = true;
 }
 
 /** Say what went wrong, or with nothing, that it is over. */
 function report(problem = "") {
   ui.problem.textContent = problem;
-  ui.log.scrollTop = ui.log.scrollHeight;
+  scrollToEnd();
 }
 
 function countTurns() {
@@ -25,7 +41,7 @@ function appendTurn(turn) {
   turn.node.append(make("div", "said", "", { dir: "auto" }), drawReply(turn.reply));
   drawSaid(turn);
   countTurns();
-  ui.log.scrollTop = ui.log.scrollHeight;
+  scrollToEnd();
 }
 
 function removeTurn(turn) {
@@ -134,7 +150,6 @@ function drawCitation(reply, citation, withWords) {
 // The log stays at its end when the composer, the list of texts or the map takes room from it.
 let logHeight = 0;
 new ResizeObserver(() => {
-  const { log } = ui;
-  if (log.scrollHeight - log.scrollTop - logHeight < 60 && state.turns.length) log.scrollTop = log.scrollHeight;
-  logHeight = log.clientHeight;
+  keepUp(false, logHeight);
+  logHeight = ui.log.clientHeight;
 }).observe(ui.log);

@@ -139,6 +139,14 @@ function setFolded(folded) {
 
 for (const button of ui.view.children) button.onclick = () => setView(button.value);
 ui.fold.onclick = () => setFolded(!root.classList.contains("folded"));
+ui.outline.onchange = () => {
+  sourceView.goal = null;
+  openSource();
+  const { target } = ui.outline.selectedOptions[0];
+  if (target) sourceView.scrollTo(target, 0);
+};
+// So that the same entry can be chosen again. A reset on each change would trap the arrow keys.
+ui.outline.onblur = ui.outline.onpointerdown = () => (ui.outline.selectedIndex = 0);
 ui.zoom.oninput = ui.allWords.onchange = () => matrixView.show(shown);
 ui.source.addEventListener("pointermove", pointAtSource);
 ui.source.addEventListener("pointerdown", pointAtSource);

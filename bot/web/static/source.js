@@ -5,10 +5,6 @@ class SourceView {
   constructor(pane, outline) {
     Object.assign(this, { pane, outline, source: null, style: "source", drawing: null });
     Object.assign(this, { marks: [], goal: null, painted: [] });
-    outline.onchange = () => {
-      this.scrollTo(outline.selectedOptions[0].target, 0);
-      outline.selectedIndex = 0;
-    };
   }
 
   /** `style` is "source" or "plain". Marks and a goal that come before the drawing wait for it. */

@@ -53,5 +53,6 @@ async function suggest(source) {
     };
     return chip;
   });
-  keepingUp(() => ui.questions.replaceChildren(...chips));
+  keepUp();
+  ui.questions.replaceChildren(...chips);
 }

@@ -45,6 +45,7 @@ function request(turn, texts, more) {
   return {
     message: turn.draft ? turn.draft.message : turn.said,
     pasted: turn.draft ? turn.draft.pasted : "",
+    with_files: (turn.draft?.files ?? turn.brought).some((each) => each.name),
     model: model().name,
     history: before.map(({ said, reply }) => ({
       message: said,
@@ -98,7 +99,8 @@ function begin(turn, known, { said, texts }) {
   Object.assign(turn, { draft: null, said, brought: sources.filter((_, at) => texts[at].brought) });
   if (turn.brought.length) choose(sources.filter((_, at) => texts[at].asked));
   turn.brought.at(-1)?.chip.scrollIntoView({ block: "nearest", inline: "nearest" });
-  keepingUp(() => drawSaid(turn));
+  keepUp();
+  drawSaid(turn);
 }
 
 function addToken(turn, token) {
@@ -107,9 +109,7 @@ function addToken(turn, token) {
     reply.sources = [{ source: new Source(turn.said, "Your message"), start: 0 }];
   }
   reply.kind = token.kind;
-  const word = reply.add(token);
-  drawWord(reply, word);
-  return word;
+  drawWord(reply, reply.add(token));
 }
 
 /** Small talk and notices leave the map to the text. */
@@ -121,8 +121,9 @@ function takesMap(reply) {
 async function take(turn, token) {
   const { reply } = turn;
   const paced = !ui.instant.checked && !document.hidden && runs.length === 1;
-  let word;
-  keepingUp(() => (word = addToken(turn, token)));
+  keepUp(paced);
+  addToken(turn, token);
+  const word = reply.words.at(-1);
   if (takesMap(reply) && origin(word) !== null && (paced || reply !== shown)) showWord(reply, word);
   if (paced) await new Promise((wake) => setTimeout(wake, PACE));
 }
@@ -138,14 +139,12 @@ function withdraw(turn, failure) {
 function finish(turn, earlier) {
   const { reply } = turn;
   const focused = earlier && reply.node.contains(document.activeElement);
-  keepingUp(() => {
-    const lost = earlier && !isWhole(reply) && (isWhole(earlier) || earlier.text.length >= reply.text.length);
-    if (lost) reply.node.replaceWith((turn.reply = earlier).node);
-    else drawEnding(turn);
-  });
+  const worse = earlier && !isWhole(reply) && (isWhole(earlier) || earlier.text.length >= reply.text.length);
+  keepUp();
+  if (worse) reply.node.replaceWith((turn.reply = earlier).node);
+  else drawEnding(turn);
   if (focused) turn.node.querySelector(".retry").focus({ preventScroll: true });
-  const pointed = turn.reply === shown && !turn.reply.evidence;
-  if (pointed) showReply(shown);
+  if (turn.reply === shown && !shown.evidence) showReply(shown); // where its last word led
   else if (takesMap(turn.reply)) turnTo(turn.reply);
   const brought = turn.brought.filter((source) => !source.removed);
   if (brought.length && !turn.reply.ends.size) showText(brought.at(-1));
