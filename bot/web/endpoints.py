@@ -12,44 +12,59 @@ from bot.web.service import Service
 from bot.web.tools import Length, Style
 from bot.web.workers import Work
 
+Ask = Callable[[Conversation], Reply]
+
 
 def add_endpoints(service: Service) -> None:
-    """Inside a `gr.Blocks`. Each yield is the reply so far."""
+    """Inside a `gr.Blocks`."""
 
-    async def summarize(  # type: ignore[misc]
-        text: str,
-        length: Length = "medium",
-        style: Style = "prose",
-        about: str = "",
-        details: bool = False,
-    ) -> str | dict:
-        """Stream a summary of the text. With `details`, the last result is a dict."""
+    async def summarize(text: str, length: Length = "medium", style: Style = "prose") -> str:  # type: ignore[misc]
+        """Stream a summary of the text."""
         async for reply in _growing(
-            service,
-            text,
-            lambda it: it.summarize(length=length, style=style, about=about or None),
-            details,
+            service, text, lambda it: it.summarize(length=length, style=style)
         ):
             yield reply
 
-    async def answer(text: str, question: str, details: bool = False) -> str | dict:  # type: ignore[misc]
-        """Stream the words of the text that answer. With `details`, the last result is a dict."""
-        async for reply in _growing(service, text, lambda it: it.answer(question), details):
+    async def answer(text: str, question: str) -> str:  # type: ignore[misc]
+        """Stream the words of the text that answer the question."""
+        async for reply in _growing(service, text, lambda it: it.answer(question)):
             yield reply
 
-    for endpoint in summarize, answer:
+    async def summarize_in_full(
+        text: str, length: Length = "medium", style: Style = "prose", about: str = ""
+    ) -> dict:
+        """A summary of the text, or of one topic in it, with its notes."""
+        return await _in_full(
+            service, text, lambda it: it.summarize(length=length, style=style, about=about or None)
+        )
+
+    async def answer_in_full(text: str, question: str) -> dict:
+        """An answer with its kind, evidence, passages and notes."""
+        return await _in_full(service, text, lambda it: it.answer(question))
+
+    for endpoint in summarize, answer, summarize_in_full, answer_in_full:
         gr.api(endpoint, concurrency_limit=None)
 
 
-async def _growing(
-    service: Service, text: str, ask: Callable[[Conversation], Reply], details: bool
-) -> AsyncIterator[Any]:
-    def work() -> Work[str | dict]:
+async def _growing(service: Service, text: str, ask: Ask) -> AsyncIterator[str]:
+    async for step in _steps(service, text, ask):
+        yield step.text + notes_after(step) if isinstance(step, Reply) else step
+
+
+async def _in_full(service: Service, text: str, ask: Ask) -> dict[str, Any]:
+    (reply,) = [step async for step in _steps(service, text, ask) if isinstance(step, Reply)]
+    return {"reply": reply.text, **facts(reply)}
+
+
+async def _steps(service: Service, text: str, ask: Ask) -> AsyncIterator[str | Reply]:
+    """The text so far, and last the finished reply."""
+
+    def work() -> Work[str | Reply]:
         conversation = service.conversation()
         conversation.load(text.encode(errors="replace").decode())  # JSON allows lone surrogates
         with ask(conversation) as reply:
             yield from (None if token is PULSE else reply.text for token in iter(reply.step, None))
-        yield {"reply": reply.text, **facts(reply)} if details else reply.text + notes_after(reply)
+        yield reply
 
     try:
         async for steps in service.workers.start(work):

@@ -87,7 +87,8 @@ def from_system(message: str) -> list[Material]:
         if all(not side or _instructs(side) or _orders(side) for side in (before, after)):
             return materials
     paragraphs = message.split("\n\n")
-    if not (_orders(paragraphs[0]) and (_instructs(paragraphs[0]) or len(paragraphs) == 1)):
+    is_persona = len(paragraphs) == 1 and _is_order(message) and _orders(message)
+    if not (is_persona or _briefs(paragraphs[0])):
         return _materials(message)
     rest = "\n\n".join(dropwhile(_orders, filter(str.strip, paragraphs)))
     inside = _trimmed(rest)
@@ -167,7 +168,7 @@ def _fenced(message: str) -> _Cut | None:
 
 def _labelled(message: str) -> _Cut | None:
     labels = _LABEL.finditer(message, 0, LONGEST_FRAME)
-    if not (label := next((each for each in labels if _words(each[0]) & MATERIAL), None)):
+    if not (label := next(filter(_announces_material, labels), None)):
         return None
     rest = message[label.end() :]
     slots = [] if _slots(message[: label.start()]) else _slots(rest)
@@ -178,13 +179,20 @@ def _labelled(message: str) -> _Cut | None:
     return _Cut(before, _materials(inside), rest[end:])
 
 
+def _announces_material(label: re.Match) -> bool:
+    """A long label with more on its line is rather a title."""
+    ends_line = label.string.startswith("\n", label.end())
+    is_label = ends_line or len(_WORD.findall(label[0])) <= 2 or _orders(label[0])
+    return is_label and bool(_words(label[0]) & MATERIAL)
+
+
 def _unframed(message: str, cued: bool) -> Prompt | None:
     """Instructions, the material and a question, with only blank lines between them."""
     start = slots[-1].start() if (slots := _slots(message)) else len(message)
     question, _ = _open_question("", message[start:], cued)
     body = message[:start] if question else message
     lead, _, rest = body.strip().partition("\n\n")
-    leads = _orders(lead) and _instructs(lead)
+    leads = _briefs(lead)
     if not (question or cued or (leads and rest and len(_sentences(lead)) > 1)):
         return None
     body = _trimmed(rest if leads else body)
@@ -247,7 +255,8 @@ def _request(before: str, after: str) -> str:
 def _without_cue(message: str) -> tuple[str, bool]:
     """A template may end with an empty label, such as "Answer:", for the model to go on from."""
     above, _, last = message.strip().rpartition("\n")
-    label = next((each for each in _LABEL.finditer(last) if each.end() == len(last)), None)
+    labels = _LABEL.finditer(last, max(len(last) - LONGEST_MESSAGE, 0))
+    label = next((each for each in labels if each.end() == len(last)), None)
     if label and _names_reply(label[0]) and len(label[0].split()) < 5:
         return f"{above}\n{last[: label.start()]}".strip(), True
     return message.strip(), False
@@ -270,6 +279,12 @@ def _instructs(text: str) -> bool:
     sentences = _sentences(text)
     hits = sum(bool(_words(s) & EXCHANGE) or _is_order(s) or _asks(s) for s in sentences)
     return 2 * hits >= len(sentences) > 0 and bool(_words(text) & EXCHANGE)
+
+
+def _briefs(paragraph: str) -> bool:
+    """Whether it opens a prompt. A manual also gives orders, but more often on a condition."""
+    conditional = paragraph.lstrip().lower().startswith("if ")
+    return _orders(paragraph) and _instructs(paragraph) and not conditional
 
 
 def _orders(text: str) -> bool:

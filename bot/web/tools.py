@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import logging
 from collections.abc import AsyncIterator, Sequence
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
@@ -67,6 +68,7 @@ def tools(folders: Sequence[Path] = ()) -> list[types.Tool]:
 
 
 def server(service: Service, folders: Sequence[Path] = ()) -> Server:
+    logging.getLogger().addFilter(_is_not_mcps)
     mcp = Server("gistbot", _version())
     offered = tools(folders)
 
@@ -166,6 +168,11 @@ def _places(reply: Reply) -> str:
 async def _schema(_: Request) -> Response:
     """Hugging Face lists a Space's tools from this."""
     return JSONResponse([tool.model_dump(exclude_none=True) for tool in tools()])
+
+
+def _is_not_mcps(record: logging.LogRecord) -> bool:
+    """The SDK quotes a malformed request, and so a user's text, straight to the root logger."""
+    return not Path(record.pathname).is_relative_to(Path(types.__file__).parent)
 
 
 def _version() -> str:

@@ -329,9 +329,11 @@ def test_gradio_endpoints_stream(bot, mounted, article):
     steps = list(client.submit(article, api_name="/summarize"))
     assert steps[-1] == bot.summarize(article).read() and len(steps) > 1
     assert client.predict(article, "Who is the mayor?", api_name="/answer") == "Helen Okafor"
-    whole = client.predict(article + GAP, "Who is the mayor?", details=True, api_name="/answer")
+    whole = client.predict(article + GAP, "Who is the mayor?", api_name="/answer_in_full")
     assert "Helen Okafor" in whole["passages"][0]["text"] and whole["notes"] == [NOTE]
     assert client.predict(article + GAP, api_name="/summarize").endswith(f"Note: {NOTE}")
+    topic = client.predict(article, about="ferry", api_name="/summarize_in_full")
+    assert topic["reply"] == bot.summarize(article, about="ferry").read()
     client.close()
 
 

@@ -4,13 +4,14 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import httpx
 import pytest
 from fastapi import FastAPI
 from mcp import ClientSession, StdioServerParameters, stdio_client
 from mcp.client.streamable_http import streamablehttp_client
 
 from bot.documents.limits import MAX_CHARACTERS
-from bot.web import mount
+from bot.web import create_app, mount
 
 MAYOR = {"question": "Who is the mayor?"}
 
@@ -62,6 +63,14 @@ def test_the_stated_limit_is_the_true_one(over_http, texts):
     )
     assert f"{MAX_CHARACTERS:,} characters" in tool.description
     assert not at.isError and past.isError and "over the limit" in past.content[0].text
+
+
+def test_a_malformed_call_is_not_logged(bot, running, caplog):
+    call = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"arguments": "Marlow"}}
+    with running(create_app(bot)) as url:
+        accept = {"Accept": "application/json, text/event-stream"}
+        assert "Invalid" in httpx.post(f"{url}/gradio_api/mcp/", json=call, headers=accept).text
+    assert "Marlow" not in caplog.text
 
 
 def test_no_file_is_read_over_http(over_http, root):

@@ -86,6 +86,9 @@ def test_an_ordinary_text_is_no_template(root, texts, cases):
         *(path.read_text("utf-8") for path in root.glob("docs/*.md")),
         "Question: Can I park?\nAnswer: Yes, in the yard.\n\nQuestion: And dogs?\nAnswer: Never.",
         "---\ntitle: Notes\n---\n" + texts["bridge"],
+        "The source of the Nile: a search that took explorers many years.",
+        "Mum: you are late\nAl: do not wait\nMum: be back by seven",
+        "If you run it as another user, keep the key. Never share it.\n\n" + texts["kettle"],
         "Context: we outgrew the old server.\n\nDecision: we move in May.",
         "The meeting is at five in room 2.",
     ]
