@@ -25,7 +25,7 @@ def weight(document: Document) -> int:
 
 class Recent:
     def __init__(self) -> None:
-        self._lock, self._sweeping = threading.Lock(), False
+        self._lock, self._sweeping, self._forgot = threading.Lock(), False, False
         # One that is over the limit by itself is still kept, alone.
         self._documents: TTLCache[str, Document] = TTLCache(
             KEPT_BYTES, KEPT_SECONDS, getsizeof=lambda kept: min(weight(kept), KEPT_BYTES)
@@ -46,6 +46,7 @@ class Recent:
     def forget(self, key: str) -> None:
         with self._lock:
             self._documents.pop(key, None)
+            self._forgot = True
 
     def _sweep_later(self) -> None:
         self._sweeping, timer = True, threading.Timer(SWEEP_SECONDS, self._sweep)
@@ -55,10 +56,9 @@ class Recent:
     def _sweep(self) -> None:
         """The cache itself lets go only when it is used, and an idle server does not use it."""
         with self._lock:
-            expired = len(self._documents.expire())
-            self._sweeping = False
+            dropped = bool(self._documents.expire()) or self._forgot or not self._documents
+            self._sweeping = self._forgot = False
             if self._documents:
                 self._sweep_later()
-            emptied = not self._sweeping
-        if expired or emptied:
+        if dropped:
             gc.collect()  # a document and its indexes refer to each other

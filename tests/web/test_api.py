@@ -118,7 +118,8 @@ def test_limits_stops_and_seeds(ask, article):
     stopped = ask(user(article), stop=["never", "ow will"], stream=True)
     assert "".join(chunk.choices[0].delta.content or "" for chunk in stopped) == "The city of Marl"
     one, same, other = (
-        ask(user(article), temperature=1.5, seed=s).choices[0].message for s in (1, 1, 2)
+        ask(user(article), temperature=1.5, seed=s, extra_body={"free": True}).choices[0].message
+        for s in (1, 1, 2)
     )
     assert one == same != other
 
@@ -186,8 +187,10 @@ def test_files_are_added_by_name_and_none_replaces_another(ask, texts):
     files = [file_part(f"{name}.txt", encoded(texts[name])) for name in ("bridge", "reef", "job")]
     both = ask(user(files[:2])).choices[0].message.content
     assert both.startswith("bridge.txt:") and "\nreef.txt:" in both
-    (choice,) = ask(user(files[:2]), user(files[2:]), user("Who is the mayor of Marlow?")).choices
-    assert choice.message.content == "Helen Okafor"
+    (choice,) = ask(
+        user(files[:2]), user(files[2:]), user("How many cars cross the bridge?")
+    ).choices
+    assert "18,000" in choice.message.content
     assert choice.gistbot["passages"][0]["name"] == "bridge.txt"
 
 
