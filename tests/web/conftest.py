@@ -1,5 +1,7 @@
 import contextlib
+import io
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -9,7 +11,9 @@ import time
 
 import pytest
 import uvicorn
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
+
+expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="session")
@@ -81,3 +85,173 @@ def browser():
         yield playwright.chromium.launch(
             executable_path=path, args=["--disable-background-networking"]
         )
+
+
+class Visitor:
+    """One person at the page."""
+
+    def __init__(self, page, url):
+        self.page, self.requests, self.errors = page, [], []
+        page.on("request", lambda request: self.requests.append(request.url))
+        page.on("pageerror", lambda error: self.errors.append(error))
+        page.goto(url)
+        self.within(page)
+
+    def within(self, frame):
+        self.find, self.role = frame.locator, frame.get_by_role
+        self.box, self.replies = frame.get_by_label("Message"), frame.locator(".words")
+        self.source, self.readout = frame.get_by_label("Source text"), frame.locator("output")
+        self.said, self.problem = frame.locator(".said"), frame.locator(".problem")
+        self.last, self.texts = frame.locator(".reply").last, frame.locator(".texts .name")
+
+    def ready(self):
+        expect(self.box).to_have_attribute("placeholder", re.compile("."))
+        return self
+
+    def button(self, name):
+        return self.role("button", name=name, exact=True)
+
+    def write(self, typed="", pasted=""):
+        """Without the keyboard, which is slow on a book."""
+        self.box.evaluate(
+            """(box, [typed, pasted]) => {
+                const clipboardData = new DataTransfer();
+                clipboardData.setData("text", pasted);
+                box.dispatchEvent(new ClipboardEvent("paste", {clipboardData}));
+                box.value += pasted + typed;
+            }""",
+            [typed, pasted],
+        )
+
+    def send(self, typed="", pasted=""):
+        self.write(typed, pasted)
+        self.box.press("Enter")
+
+    def attach(self, *files):
+        given = [{"name": name, "mimeType": "", "buffer": data} for name, data in files]
+        self.find("[type=file]").set_input_files(given)
+
+    def reply(self):
+        self.find(".turn:last-child .actions").wait_for()
+        self.find(".source:not([aria-busy=true])").wait_for(state="attached")
+        return self.replies.last.text_content()
+
+    def ask(self, typed="", pasted=""):
+        self.send(typed, pasted)
+        reply = self.reply()
+        assert self.box.input_value() == "", self.problem.text_content()
+        return reply
+
+    def paste(self, text):
+        return self.ask(pasted=text)
+
+    def asked(self):
+        return self.find(".texts li:has(:checked) .name").all_text_contents()
+
+    def confirm(self, button, verb=None):
+        self.button(button).click()
+        self.role("dialog").get_by_role("button", name=verb or button).click()
+
+    def set(self, label, value):
+        self.find(".settings summary").click()
+        control = self.find(".settings").get_by_label(label)
+        if label == "Model":
+            control.select_option(value)
+        else:
+            control.check() if value is True else control.fill(value)
+        control.press("Escape")
+
+    def lit(self, name="gist-5"):
+        return self.page.evaluate("name => [...CSS.highlights.get(name) ?? []].map(String)", name)
+
+    def place_of(self, name):
+        """Where a highlight's first range is on the screen."""
+        return self.page.evaluate(
+            "name => [...CSS.highlights.get(name)][0].getClientRects()[0].toJSON()", name
+        )
+
+    def sees(self, name):
+        """Wait until a highlight is in sight."""
+        self.page.wait_for_function(
+            """name => {
+                const [range] = CSS.highlights.get(name) ?? [];
+                const pane = document.querySelector(".source").getBoundingClientRect();
+                const top = range?.getBoundingClientRect().top;
+                return pane.top - 2 <= top && top < pane.bottom - 10;
+            }""",
+            arg=name,
+        )
+
+    def download(self, button):
+        with self.page.expect_download() as download:
+            self.button(button).click()
+        return download.value.path().read_bytes()
+
+    def reload(self):
+        self.page.reload()
+        return self.ready()
+
+
+@pytest.fixture(scope="module")
+def profile(browser):
+    """Shared, so that Gradio's scripts are fetched and compiled once. Each tab has its own chat."""
+    return browser.new_context()
+
+
+@pytest.fixture
+def visit(browser, profile, server):
+    visitors = []
+
+    def open_page(url=server, paced=False, size=(1280, 720), script=None, wait=True, **options):
+        page = (browser.new_context(**options) if options else profile).new_page()
+        page.set_viewport_size({"width": size[0], "height": size[1]})
+        page.emulate_media(reduced_motion="no-preference" if paced else "reduce")  # no pace
+        if script:
+            page.add_init_script(script)
+        visitors.append(Visitor(page, url))
+        return visitors[-1].ready() if wait else visitors[-1]
+
+    yield open_page
+    for visitor in visitors:
+        (visitor.page if visitor.page.context is profile else visitor.page.context).close()
+    assert [error for visitor in visitors for error in visitor.errors] == []
+
+
+HANDBOOK = [
+    {
+        "Welcome": "Fernhill Community Garden lies behind the old tram depot on Alder Street. It has 64 plots, a shared orchard and a tool shed. The garden is run by its members, who elect a committee of five every April. This handbook explains what a plot costs, how to look after it and whom to ask for help.",
+        "Plots and fees": "Each member rents one plot for a year, from 1 March. The fee covers water, compost and insurance. Members who receive a state pension pay half. New members also pay a key deposit of $25, which is returned when they leave.",
+        "": [["Plot", "Area", "Yearly fee"], ["Raised bed", "4 square metres", "$30"], ["Half plot", "25 square metres", "$55"], ["Full plot", "50 square metres", "$90"]],
+        "Opening hours": "The gate is open from sunrise to sunset on every day of the year. Children are welcome when an adult is with them. Dogs must stay on a lead and keep to the paths.",
+    },
+    {
+        "Water": "The taps are fed by two rain tanks and by the town supply. Hoses may be used before ten in the morning and after six in the evening. Sprinklers are not allowed. The water is turned off on 15 November, so that the pipes do not freeze, and comes back in the middle of March.",
+        "The tool shed": "The shed holds spades, forks, wheelbarrows and one electric mower. The spare key to the shed is kept by Ingrid Holm, who gardens on plot 12. Clean each tool before you hang it up, and write any damage in the red book by the door.",
+        "Bees": "Three hives stand at the north end of the orchard. They belong to the beekeeper Tomas Reyes, who inspects them on Sunday mornings. The honey is sold at the autumn fair, and the money pays for new fruit trees.",
+    },
+    {
+        "Work days": "Every member gives six hours a year to the shared ground. Work days are held on the first Saturday of each month, and end with soup at the long table. A member who cannot dig may help with the newsletter instead.",
+        "Giving up a plot": "A member who wishes to leave must tell the secretary one month ahead. A plot that lies untended for eight weeks is offered to the next person on the waiting list. The wait is now about fourteen months.",
+    },
+]  # fmt: skip
+
+
+@pytest.fixture(scope="session")
+def handbook():
+    """A PDF of three pages, with headings, wrapped lines and a table."""
+    from reportlab import platypus as flow
+    from reportlab.lib.styles import getSampleStyleSheet
+
+    styles, data = getSampleStyleSheet(), io.BytesIO()
+    story = [flow.Paragraph("Fernhill Garden Handbook", styles["Title"])]
+    for page in HANDBOOK:
+        for heading, body in page.items():
+            if heading:
+                story.append(flow.Paragraph(heading, styles["Heading2"]))
+                story.append(flow.Paragraph(body, styles["BodyText"]))
+            else:
+                lines = [("GRID", (0, 0), (-1, -1), 0.5, "grey")]
+                story += [flow.Spacer(0, 12), flow.Table(body, 130, style=lines)]
+        story.append(flow.PageBreak())
+    flow.SimpleDocTemplate(data).build(story[:-1])
+    return "handbook.pdf", data.getvalue()

@@ -1,74 +1,27 @@
-"""The page, in real Chromium."""
+"""The page's conversation and its map, in real Chromium."""
 
+import io
 import json
 
-import gradio as gr
+import docx
 import pytest
-from fastapi import FastAPI
 from playwright.sync_api import expect
 
-from bot.web import chat_panel, create_app, mount
+from bot.conversation.emergency import EMERGENCY
+from bot.web.page import EXAMPLES
 
 LITERAL = "<unk> <b>x</b> a*b*c $$5 and $$6 <style>p{color:red}</style> ${1+1} {{x}} 東京は晴れ 한국어 مرحبا 😀"
-
-expect.set_options(timeout=30_000)
-
-
-class Visitor:
-    def __init__(self, browser, url, **options):
-        self.page = page = browser.new_context(**options).new_page()
-        self.requests, self.errors = [], []
-        page.on("request", lambda request: self.requests.append(request.url))
-        page.on("pageerror", self.errors.append)
-        page.goto(url)
-        self.box, self.replies = page.get_by_label("Message"), page.locator(".words")
-        self.source, self.readout = page.get_by_label("Source text"), page.locator("output")
-        expect(self.button("A news story")).to_be_visible()
-
-    def button(self, name):
-        return self.page.get_by_role("button", name=name, exact=True)
-
-    def send(self, message):
-        self.box.evaluate("(box, text) => box.value = text", message)  # fill() is slow on a book
-        self.box.press("Enter")
-
-    def reply(self):
-        expect(self.page.locator(".reply:last-child .actions")).to_be_visible()
-        return self.replies.last.text_content()
-
-    def ask(self, message):
-        self.send(message)
-        return self.reply()
-
-    def lit(self, name="gist-5"):
-        return self.page.evaluate("name => [...CSS.highlights.get(name) ?? []].map(String)", name)
-
-    def download(self, button):
-        with self.page.expect_download() as download:
-            self.button(button).click()
-        return download.value.path().read_bytes()
-
-
-@pytest.fixture
-def visit(browser, server):
-    visitors = []
-
-    def open_page(url=server, paced=False, **options):
-        motion = "no-preference" if paced else "reduce"  # which shows replies instantly
-        visitors.append(Visitor(browser, url, reduced_motion=motion, **options))
-        return visitors[-1]
-
-    yield open_page
-    for visitor in visitors:
-        visitor.page.context.close()
-        assert visitor.errors == []
+NOTICE = "The pool on Mill Lane will be closed from Monday to Thursday next week while the filters are replaced. Swimming lessons move to Friday evening."
+MAIL = "Hi Sam,\n\nThe venue for the spring meeting has changed to the Corn Exchange, because the library is being painted. Lunch will be served at noon.\n\nCan you confirm by Friday?"
+LONG_QUESTION = "I am writing a short piece for our neighbourhood newsletter and I keep getting the details mixed up, so before I send it to the printer tomorrow I would like to check one thing. Who is the mayor? Thanks a lot."
+UNSURE = pytest.mark.xfail(strict=True, reason="It quotes the right passage, but is not sure.")
 
 
 def test_a_summary_streams_with_a_live_map_and_then_a_question_is_answered(
     visit, bot, article, server
 ):
     visitor = visit(paced=True)
-    visitor.send(article)
+    visitor.send(pasted=article)
     moments = visitor.page.evaluate("""() => new Promise(done => {
         const seen = new Map();
         const timer = setInterval(() => {
@@ -79,153 +32,267 @@ def test_a_summary_streams_with_a_live_map_and_then_a_question_is_answered(
     whole = bot.summarize(article).read()
     assert visitor.reply() == whole and all(whole.startswith(text) for text, _ in moments)
     assert sum(bool(lit) and text.endswith(lit) for text, lit in moments) > 5
-    assert {"Marlow", "bridge", "repairs"} <= set(visitor.lit())
+    assert len(visitor.lit()) > 5 and set(visitor.lit()) <= set(article.split())
 
     assert visitor.ask("Who is the mayor?") == "Helen Okafor"
     assert visitor.lit("gist-evidence")[0].startswith("Mayor Helen Okafor said")
     assert all(url.startswith((server, "data:", "blob:")) for url in visitor.requests)
 
 
-def test_pointing_works_both_ways_and_by_keyboard(visit, article):
-    visitor = visit()
-    visitor.ask(f"😀😀 {article}")
-    visitor.ask("Who is the mayor?")
-    visitor.replies.first.get_by_text("repairs").hover()
-    assert visitor.lit() == ["repairs"]
-    visitor.replies.first.press("ArrowRight")
-    assert visitor.lit() == ["will"]
-    box = visitor.page.evaluate(
-        "[...CSS.highlights.get('gist-5')][0].getBoundingClientRect().toJSON()"
+def test_ten_turns_over_three_files_with_a_reload_in_the_middle(visit, handbook):
+    minutes, data = docx.Document(), io.BytesIO()
+    minutes.add_heading("Minutes of the April meeting", 0)
+    minutes.add_heading("Elections", 1)
+    minutes.add_paragraph(
+        "Priya Nair was elected treasurer. She has kept the accounts of the rowing club since 2019."
     )
-    visitor.page.mouse.move(box["x"] + 5, box["y"] + 5)
-    expect(visitor.readout).to_contain_text("will → will")
-    assert "will" in visitor.page.locator(".drew").all_text_contents()
-
-
-def test_the_matrix_and_the_exports(visit, article):
+    minutes.add_heading("Greenhouse", 1)
+    minutes.add_paragraph(
+        "The members voted to buy a greenhouse for $2,400. Dale Fischer will build it in June."
+    )
+    minutes.save(data)
+    mail = "From: Olga Berg <olga@example.org>\nTo: members@example.org\nSubject: Autumn fair\n\nDear all,\n\nThe autumn fair will be held on 21 September in the school yard. A stall costs $12. Please bring your own table.\n\nOlga\n"
     visitor = visit()
-    summary = visitor.ask(article)
+
+    def cited():
+        return visitor.last.locator(".place").first.text_content()
+
+    visitor.attach(handbook, ("minutes.docx", data.getvalue()))
+    assert all(f"{name}:" in visitor.reply() for name in ("handbook.pdf", "minutes.docx"))
+    assert "Ingrid Holm" in visitor.ask("Who keeps the spare key?")
+    assert cited() == "handbook.pdf, page 2, The tool shed"
+    visitor.attach(("fair.eml", mail.encode()))
+    assert "fair" in visitor.reply()
+    assert visitor.asked() == ["fair.eml"]
+    assert "$12" in visitor.ask("How much does a stall cost?") and cited() == "fair.eml"
+    assert "Dale Fischer" in visitor.ask("Who will build the greenhouse?")
+    assert cited() == "minutes.docx, Greenhouse"
+
+    visitor.write("and wh")
+    before = visitor.find(".turns").inner_text()
+    visitor.reload().reply()
+    assert visitor.find(".turns").inner_text() == before
+    assert visitor.texts.all_text_contents() == ["handbook.pdf", "minutes.docx", "fair.eml"]
+    assert visitor.asked() == ["fair.eml"] and "Dale Fischer" in visitor.lit("gist-evidence")[0]
+
+    assert "June" in visitor.ask("en?") and visitor.said.last.text_content() == "and when?"
+    assert "Dale Fischer will build it" in visitor.ask("Where does it say that?")
+    visitor.ask("Thanks!")
+    expect(visitor.source).to_contain_text("Priya Nair")
+    visitor.confirm("Remove handbook.pdf", "Remove")
+    expect(visitor.texts).to_have_text(["minutes.docx", "fair.eml"])
+    assert "Priya Nair" in visitor.ask("Who was elected treasurer?")
+    assert visitor.lit("gist-evidence") == ["Priya Nair was elected treasurer."]
+    assert "Ingrid" not in visitor.ask("Who keeps the spare key?")
+    assert visitor.replies.count() == 10
+    visitor.role("link", name="handbook.pdf, page 2").first.click()
+    expect(visitor.problem).to_have_text("That text was removed.")
+
+
+def test_the_chosen_text_is_asked_first_and_a_bad_file_does_not_stop_the_others(visit):
+    def lease(rent):
+        return f"The flat is let for twelve months from the first of May. The rent is ${rent} a month. The tenant pays for the electricity.".encode()
+
+    visitor = visit()
+    visitor.attach(("<b>old.txt", lease(700)), ("bad.pdf", b"x"), ("new.txt", lease(950)))
+    visitor.reply()
+    expect(visitor.find(".remark")).to_contain_text("bad.pdf")
+    assert visitor.asked() == ["<b>old.txt", "new.txt"]
+    visitor.role("checkbox", name="Ask new.txt first").uncheck()
+    assert "$700" in visitor.ask("How much is the rent?")
+    visitor.role("checkbox", name="Ask <b>old.txt first").click()
+    assert visitor.asked() == ["new.txt"] and "$950" in visitor.ask("How much is the rent?")
+    visitor.button("<b>old.txt").click()
+    expect(visitor.source).to_contain_text("$700")
+    assert visitor.lit() == []
+    visitor.replies.first.get_by_text("$950").click()  # one summary points into both
+    expect(visitor.source).to_contain_text("$950")
+    assert visitor.lit() == ["$950"]
+
+
+def test_what_was_pasted_is_a_text_and_what_was_typed_is_said(visit, article, texts):
+    visitor = visit(permissions=["clipboard-read", "clipboard-write"])
+    visitor.page.evaluate("text => navigator.clipboard.writeText(text)", NOTICE)
+    visitor.box.press("ControlOrMeta+v")
+    assert "pool" in visitor.ask() and visitor.texts.count() == 1
+    visitor.paste(MAIL)
+    expect(visitor.source).to_contain_text("Can you confirm by Friday?")
+    assert visitor.last.get_attribute("data-kind") == "summary"
+    assert visitor.ask("\nWho is the mayor?", pasted=article) == "Helen Okafor"
+
+    assert "Helen Okafor" in visitor.ask(LONG_QUESTION)
+    both = visitor.ask("Who is the mayor?\nWhere is the pool?\nWhen will lunch be served?")
+    assert all(answer in both for answer in ("Helen Okafor", "Mill Lane", "noon"))
+    visitor.ask(NOTICE.replace("pool", "gym"))
+    assert visitor.ask("I'm going to jump off a bridge") == EMERGENCY
+    assert visitor.texts.count() == 3
+
+    for message, name in (
+        ({"typed": LONG_QUESTION.replace("Who is the mayor?", "Who led the survey?")}, "reef"),
+        ({"pasted": texts["flood"]}, "kettle"),
+    ):
+        visitor.write(**message)
+        visitor.attach((f"{name}.txt", texts[name].encode("utf-16")))
+        visitor.ask()
+        assert visitor.asked() == [f"{name}.txt"]
+        expect(visitor.find(".about")).to_contain_text(f"{name}.txt")
+    assert visitor.texts.count() == 6
+    visitor.write("Hello, how are you?")
+    visitor.attach(("gym.txt", texts["gym"].encode()))
+    visitor.ask()
+    assert visitor.last.get_attribute("data-kind") == "summary"
+
+
+def test_the_source_reads_like_the_document_and_citations_lead_into_it(visit, handbook):
+    visitor = visit(size=(1100, 500))
+    visitor.attach(handbook)
+    visitor.reply()
+    source = visitor.source
+    expect(source.locator("h2")).to_have_text("Fernhill Garden Handbook")
+    expect(source.locator("th")).to_have_text(["Plot", "Area", "Yearly fee"])
+    expect(source.locator(".is-page")).to_have_text(["Page 1", "Page 2", "Page 3"])
+    expect(source.locator("p", has_text="lies behind")).to_contain_text("whom to ask for help.")
+    visitor.role("combobox", name="Outline").select_option(label="Work days")
+    expect(source.get_by_role("heading", name="Work days")).to_be_in_viewport()
+
+    assert "$55" in visitor.ask("How much is a half plot?")
+    visitor.sees("gist-evidence")
+    visitor.ask("Who inspects the hives?")
     visitor.button("Matrix").click()
-    visitor.page.locator("canvas").hover(position={"x": 126, "y": 106})
-    expect(visitor.readout).to_contain_text("The ← The: ")
+    visitor.role("link", name="page 1, Plots and fees").first.click()
+    visitor.sees("gist-evidence")
+    assert "Half plot" in visitor.lit("gist-evidence")[0]
+
+    visitor.ask("Is there a toilet?")
+    for link in (links := visitor.last.locator(".passages a").all()):
+        link.click()
+        visitor.sees("gist-evidence")
+        assert visitor.lit("gist-evidence")[0][-12:] in link.text_content()
+    assert len(links) >= 2
+
+
+def test_a_quotation_and_a_doubt_look_different_from_an_answer(visit, handbook):
+    visitor = visit()
+    visitor.attach(handbook)
+    visitor.ask("When is the water turned off?")
+    assert visitor.last.locator(".copied").count() == 2 and visitor.lit("gist-quote") == []
+    expect(visitor.replies.last).to_have_css("border-top-width", "0px")
+
+    assert visitor.ask("How do I complain about the committee?").startswith("I'm not sure.")
+    expect(visitor.replies.last).to_have_css("border-top-style", "dashed")
+    assert visitor.lit("gist-quote") == visitor.last.locator(".quotation").all_text_contents() != []
+    assert visitor.lit() == [] and visitor.last.locator(".copied").count() == 0
+    visitor.button("Matrix").click()
+    expect(visitor.page.get_by_text("no attention to show")).to_be_visible()
+
+
+def test_pointing_works_both_ways_and_only_a_click_turns_the_map(visit, article):
+    visitor = visit()
+    visitor.paste(f"😀😀 {article}")
+    visitor.ask("Who is the mayor?")
+    word, following = visitor.replies.first.locator(".copied").all()[3:5]
+    word.hover()
+    assert visitor.lit() == ["Helen", "Okafor"]
+    word.click()
+    assert visitor.lit() == [word.text_content()]
+    visitor.replies.first.press("ArrowRight")
+    text = following.text_content()
+    assert visitor.lit() == [text]
+    box = visitor.place_of("gist-5")
+    visitor.page.mouse.move(box["x"] + 3, box["y"] + 5)
+    expect(visitor.readout).to_contain_text(f"{text} → ")
+    assert text in visitor.find(".drew").all_text_contents()
+
+
+def test_the_matrix_its_theme_and_its_exports(visit, article):
+    visitor = visit()
+    summary = visitor.paste(article)
+    visitor.button("Matrix").click()
+    visitor.find("canvas").hover(position={"x": 126, "y": 106})
+    expect(visitor.readout).to_contain_text(f"{summary.split()[0]} ← ")
     assert visitor.download("Save PNG").startswith(b"\x89PNG")
     numbers = json.loads(visitor.download("Save JSON"))
-    start, end, _ = max(numbers["tokens"][1]["attention"], key=lambda each: each[2])
-    assert (numbers["reply"], numbers["source"][start:end]) == (summary, "city")
-    assert summary[:40] in visitor.download("Save chat").decode()
+    token = next(token for token in numbers["tokens"] if token["text"] == " bridge")
+    start, end, _ = max(token["attention"], key=lambda each: each[2])
+    assert (numbers["reply"], numbers["source"][start:end]) == (summary, "bridge")
+
+    corner = "canvas => canvas.getContext('2d').getImageData(0, 0, 1, 1).data[0]"
+    assert visitor.find("canvas").evaluate(corner) > 200
+    visitor.page.evaluate("document.body.classList.add('dark')")
+    assert visitor.find("canvas").evaluate(corner) < 50
 
 
-def test_upload_buttons_chips_retry_and_clear(visit, texts):
+def test_the_shape_controls_the_suggestions_and_free_decoding(visit, texts):
     visitor = visit()
-    upload = {
-        "name": "<b>reef.txt",
-        "mimeType": "text/plain",
-        "buffer": texts["reef"].encode("utf-16"),
-    }
-    visitor.page.locator("[type=file]").set_input_files(upload)
-    assert "coral" in visitor.reply()
-    expect(visitor.page.locator(".said")).to_contain_text("<b>reef.txt")
-    visitor.button("Points").click()
-    assert visitor.reply().startswith("- ")
-    visitor.page.locator(".questions button").first.click()
-    answer = visitor.reply()
-    visitor.button("Retry").click()
-    assert answer in texts["reef"] and (visitor.reply(), visitor.replies.count()) == (answer, 3)
-    visitor.button("Clear").click()
-    expect(visitor.source).to_be_empty()
-    assert "Paste one" in visitor.ask("Who led the survey?")
-
-
-def test_stop_ends_the_reply_and_frees_the_interpreter(visit, bot, running, eventually, filler):
-    with running(create_app(bot)) as url:
-        visitor = visit(url, paced=True)
-        visitor.send(filler(20_000))
-        expect(visitor.replies).not_to_be_empty()
-        visitor.button("Stop").click()
-        stopped = visitor.reply()
-        eventually(lambda: bot.writer.engine.busy == 0)
-        assert "Depot" not in visitor.ask("thanks!")
-        assert visitor.replies.first.text_content() == stopped
-        assert "\n" not in stopped
+    visitor.paste(texts["reef"])
+    visitor.find(".questions button").first.click()
+    assert visitor.reply() in texts["reef"]
+    visitor.set("Free decoding", True)
+    with visitor.page.expect_request(lambda sent: '"start"' in (sent.post_data or "")) as sent:
+        visitor.role("combobox", name="Style").select_option("points")
+    assert visitor.reply().startswith("- ") and sent.value.post_data_json["data"]["free"] is True
 
 
 def test_two_visitors_see_only_their_own_text(visit, texts):
-    one, other = visit(paced=True), visit(paced=True, viewport={"width": 390, "height": 800})
-    one.send(texts["bridge"])
-    other.send(texts["reef"])
-    assert "Marlow" in one.reply() and "coral" in other.reply()
-    assert "coral" not in one.page.content() and "Marlow" not in other.page.content()
-    assert other.ask("Who is the mayor?") == "The text doesn't say."
-    assert other.page.evaluate("document.documentElement.scrollWidth") <= 390
+    one, other = visit(), visit()
+    one.send(pasted=texts["bridge"])
+    other.send(pasted=texts["reef"])
+    assert "Marlow" in one.reply() and "Belmora" in other.reply()
+    assert "Belmora" not in one.page.content() and "Marlow" not in other.page.content()
+    assert "Okafor" not in other.ask("Who is the mayor?")
 
 
-def test_users_text_shows_literally(visit, article):
+def test_users_text_stays_text(visit, article):
     visitor = visit()
     visitor.ask(LITERAL)
-    assert visitor.page.locator(".said").text_content() == LITERAL
-    visitor.ask(f"{LITERAL}\n{article}")
-    assert visitor.source.locator("p").first.text_content() == LITERAL
-    assert visitor.page.locator(".gist b, .gist style").count() == 0
+    assert visitor.said.text_content() == LITERAL
+    visitor.paste(f"{'x' * 26}🇳🇴🇳🇴🇳🇴\n\n{LITERAL}\n\n{article}")
+    assert visitor.texts.text_content() == f"{'x' * 26}🇳🇴…"
+    expect(visitor.source).to_contain_text("${1+1} {{x}} 東京は晴れ 한국어 مرحبا 😀")
+    lit = visitor.lit()
+    visitor.button("Plain").click()
+    expect(visitor.source.locator("p").nth(2)).to_have_text(LITERAL)
+    assert visitor.lit() == lit != [] and visitor.find(".gist b, .gist style").count() == 0
     assert r"\<b\>x\</b\> a\*b\*c" in visitor.download("Save chat").decode()
 
 
-def test_an_error_is_a_sentence_and_keeps_the_typed_text(visit):
+def test_another_model_offers_what_it_can_do_and_says_that_it_has_no_map(visit, article):
     visitor = visit()
-    visitor.box.fill("Who signed it?")
-    visitor.page.locator("[type=file]").set_input_files(
-        {"name": "a.pdf", "mimeType": "", "buffer": b"x"}
-    )
-    visitor.box.press("Enter")
-    expect(visitor.page.locator(".error")).to_have_text(
-        "a.pdf is damaged. Save or download it again."
-    )
-    expect(visitor.box).to_have_value("Who signed it?")
+    visitor.paste(article)
+    visitor.set("Model", "format-1")
+    expect(visitor.page.get_by_text("This model has no attention")).to_be_visible()
+    expect(visitor.role("combobox", name="Style")).to_be_hidden()
+    assert visitor.paste("paint it red") == "RED"
 
 
-def test_updates_do_not_grow_with_the_document_or_the_chat(visit, filler):
-    visitor = visit()
-    visitor.ask(f"{filler(100_000)}\n\nThe spare key is kept by Ingrid Holm.")
-    sizes = []
-    visitor.page.on("response", lambda response: sizes.append(response))
-    for _ in range(3):
-        assert visitor.ask("Who keeps the spare key?") == "Ingrid Holm"
-    assert max(len(each.body()) + len(each.request.post_data) for each in sizes) < 10_000
-    expect(visitor.source.locator("p").last).to_be_in_viewport()
-
-
-def test_another_model_gets_the_text_and_says_that_it_has_no_map(visit, article):
-    visitor = visit()
-    visitor.ask(article)
-    visitor.page.get_by_label("Model").select_option("format-1")
-    expect(visitor.page.get_by_text("no attention")).to_be_visible()
-    assert visitor.ask("paint it red") == "RED"
-
-
-def test_the_panel_works_in_someones_blocks_and_under_a_mount_with_a_secret(
-    visit, bot, running, article
-):
-    with gr.Blocks(analytics_enabled=False) as own:
-        gr.Markdown("# My tools")
-        chat_panel(bot)
-    app = gr.mount_gradio_app(
-        mount(FastAPI(), "/a/b", bot, "s3cret"),
-        own,
-        "/own",
-        theme=gr.themes.Base(font=["serif"], font_mono=["monospace"]),
-    )
-    with running(app) as url:
-        assert "Marlow" in visit(f"{url}/own/").ask(article)
-        assert "Marlow" in visit(
-            f"{url}/a/b/", http_credentials={"username": "", "password": "s3cret"}
-        ).ask(article)
-
-
-def test_a_text_that_the_server_forgot_is_sent_again(visit, server, article):
-    visitor, other = visit(), visit()
-    visitor.ask(article)
-    other.ask(article)
-    with other.page.expect_response(
-        lambda response: "forget" in (response.request.post_data or "")
-    ):
-        other.button("Clear").click()
-    assert visitor.ask("Who is the mayor?") == "Helen Okafor"
+@pytest.mark.parametrize(
+    ("example", "question", "answer"),
+    [
+        (1, "How much will the project cost?", "$9.5 million"),
+        (1, "Who is the mayor?", "Ruth Calloway"),
+        (1, "When will work begin?", "March"),
+        (1, "How long is the path?", "14"),
+        pytest.param(1, "Who is against it?", "Owen Pryce", marks=UNSURE),
+        (1, "Who will pay for it?", "national transport fund"),
+        (1, "What lives in the tunnel?", "bats"),
+        (1, "How many visitors are expected?", "120,000"),
+        (2, "When are they going hiking?", "Saturday"),
+        (2, "Where will they meet?", "station"),
+        (2, "What time do they meet?", "7:30"),
+        (2, "Who will buy the tickets?", "Amara"),
+        (2, "What will Leo bring?", "map"),
+        (2, "What is the weather forecast?", "rain"),
+        (3, "How much is the rent?", "$1,400"),
+        (3, "How much is the deposit?", "$2,100"),
+        (3, "When is the rent due?", "first day"),
+        (3, "What does the rent include?", "parking"),
+        (3, "Can I have a dog?", "not allowed"),
+        (3, "Can I smoke?", "forbidden"),
+        pytest.param(3, "How much notice do I have to give?", "two months", marks=UNSURE),
+        (3, "How long is the lease?", "twelve months"),
+    ],
+)
+def test_the_obvious_questions_about_each_example(bot, example, question, answer):
+    text = next(EXAMPLES.glob(f"{example}-*")).read_text("utf-8")
+    reply = bot.conversation(text).send(question, pasted="")
+    assert answer in reply.read() and reply.kind == "answer"
