@@ -101,7 +101,7 @@ with scratch, server() as (url, process), httpx.Client(base_url=url, timeout=180
         ("One word more", body(longest + " more"), 400),
         (
             "At the character limit",
-            body(("abcdefghijklmnopqrs " * MAX_CHARACTERS)[:MAX_CHARACTERS]),
+            body(("telecommunications infrastructure " * MAX_WORDS)[:MAX_CHARACTERS]),
             200,
         ),
         ("One character more", body("a" * (MAX_CHARACTERS + 1)), 400),

@@ -9,7 +9,7 @@ from bot import Document
 
 KEPT_SECONDS = 30 * 60
 SWEEP_SECONDS = 5
-KEPT_BYTES = 500_000_000
+KEPT_BYTES, MOST_KEPT = 500_000_000, 1000
 
 # What a document holds once it has been summarized and asked, by tracemalloc.
 BYTES_EACH, BYTES_A_CHARACTER, BYTES_A_SENTENCE, BYTES_A_CELL = 120_000, 65, 700, 350
@@ -23,12 +23,16 @@ def weight(document: Document) -> int:
     return BYTES_EACH + parts
 
 
+def _room(document: Document) -> int:
+    """One that is over the limit by itself is still kept, alone."""
+    return min(max(weight(document), KEPT_BYTES // MOST_KEPT), KEPT_BYTES)
+
+
 class Recent:
     def __init__(self) -> None:
         self._lock, self._sweeping, self._forgot = threading.Lock(), False, False
-        # One that is over the limit by itself is still kept, alone.
         self._documents: TTLCache[str, Document] = TTLCache(
-            KEPT_BYTES, KEPT_SECONDS, getsizeof=lambda kept: min(weight(kept), KEPT_BYTES)
+            KEPT_BYTES, KEPT_SECONDS, getsizeof=_room
         )
 
     def keep(self, key: str, document: Document) -> Document:
