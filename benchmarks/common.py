@@ -1,11 +1,13 @@
 """Texts, a server and tables, for the benchmarks."""
 
 import contextlib
+import http.client
 import json
 import os
 import subprocess
 import sys
-from collections.abc import Iterable, Iterator
+import time
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 import psutil
@@ -48,9 +50,34 @@ def server() -> Iterator[tuple[str, psutil.Process]]:
             process.terminate()
 
 
-def body(*messages: str, stream: bool = True) -> bytes:
+def body(*messages: str | list[dict], stream: bool = True) -> bytes:
     turns = [{"role": "user", "content": message} for message in messages]
     return json.dumps({"messages": turns, "stream": stream}).encode()
+
+
+def over_http(url: str, content: str | list[dict]) -> str:
+    """The streamed reply to one message."""
+    connection = http.client.HTTPConnection(url.removeprefix("http://"))
+    connection.request("POST", "/v1/chat/completions", body(content))
+    response = connection.getresponse()
+    if response.status != 200:
+        raise RuntimeError(response.read())
+    chunks = [json.loads(event[6:]) for event in response.read().split(b"\n\n")[:-2]]
+    return "".join(chunk["choices"][0]["delta"].get("content", "") for chunk in chunks)
+
+
+def command(*arguments: object, text: str = "") -> tuple[float, float]:
+    """The seconds of a whole process, and its peak megabytes as GNU time reports them."""
+    began = time.perf_counter()
+    line = ["time", "-f", "%M", COMMAND, *map(str, arguments)]
+    done = subprocess.run(line, input=text, capture_output=True, text=True, check=True)
+    return time.perf_counter() - began, int(done.stderr.split()[-1]) * 1024 / 1e6
+
+
+def timed(work: Callable, *arguments: object) -> float:
+    began = time.perf_counter()
+    work(*arguments)
+    return time.perf_counter() - began
 
 
 def peak_megabytes(pid: int | None = None) -> float:

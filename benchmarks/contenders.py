@@ -16,7 +16,6 @@ CONVERTED = Path.home() / ".cache" / "gistbot-benchmarks"
 MODELS = {
     "t5-small": "google-t5/t5-small",
     "flan-t5-small": "google/flan-t5-small",
-    "bart-large-cnn": "facebook/bart-large-cnn",
 }
 
 # Takes the text and the reply to match. Yields at the first token, and last the whole summary.
@@ -55,11 +54,10 @@ def ctranslate2(name: str) -> Summarizer:
     tokenizer = Tokenizer.from_file(str(CONVERTED / name / "tokenizer.json"))
 
     def summarize(text: str, like: str) -> Iterator[str]:
-        source = tokenizer.encode("summarize: " * ("t5" in name) + text).tokens
+        source = tokenizer.encode("summarize: " + text).tokens
         length = len(tokenizer.encode(like, add_special_tokens=False).ids)
-        start = ["<s>"] if "bart" in name else None  # which its generation config forces
         steps = translator.generate_tokens(
-            source, start, min_decoding_length=length, max_decoding_length=length
+            source, min_decoding_length=length, max_decoding_length=length
         )
         first = next(steps)
         yield first.token
@@ -68,17 +66,19 @@ def ctranslate2(name: str) -> Summarizer:
     return summarize
 
 
-def pipeline() -> Summarizer:
+def generate() -> Summarizer:
     import torch
-    import transformers
+    from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
     torch.set_num_threads(THREADS)
-    run = transformers.pipeline("summarization", MODELS["t5-small"])
+    tokenizer = AutoTokenizer.from_pretrained(MODELS["t5-small"])
+    model = AutoModelForSeq2SeqLM.from_pretrained(MODELS["t5-small"])
 
     def summarize(text: str, like: str) -> Iterator[str]:
-        length = len(run.tokenizer.tokenize(like))
-        limits = {"min_new_tokens": length, "max_new_tokens": length}
-        yield run(text, num_beams=1, **limits)[0]["summary_text"]
+        length = len(tokenizer.tokenize(like))
+        source = tokenizer("summarize: " + text, return_tensors="pt")
+        (ids,) = model.generate(**source, min_new_tokens=length, max_new_tokens=length)
+        yield tokenizer.decode(ids, skip_special_tokens=True)
 
     return summarize
 
@@ -103,7 +103,7 @@ def sumy() -> Summarizer:
 CONTENDERS: dict[str, Callable[[], Summarizer]] = {
     "gistbot": gistbot,
     **{f"CTranslate2 int8, {name}": partial(ctranslate2, name) for name in MODELS},
-    "transformers pipeline, t5-small": pipeline,
+    "transformers, t5-small": generate,
     "sumy LexRank (extractive)": sumy,
 }
 

@@ -39,8 +39,8 @@ class Bot:
     ) -> "Bot":
         """Load the shipped model, a checkpoint's folder or a Hugging Face repository.
 
-        A request that runs alone uses `threads` cores, by default two. `ranker` is a folder with the
-        passage ranker, which is otherwise downloaded for the first question.
+        A request that runs alone uses `threads` cores, by default two. `ranker` is a folder with
+        the passage ranker, which is otherwise downloaded for the first question.
         """
         if threads is not None and threads < 1:
             raise SettingError(f"threads must be 1 or more, not {threads}.")

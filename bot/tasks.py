@@ -15,6 +15,7 @@ from bot.documents.limits import check_size
 from bot.documents.texts import Texts
 from bot.errors import SettingError, TextError
 from bot.generation.decoding import Decoding
+from bot.generation.prompt import HISTORY, TUNED_HISTORY
 from bot.generation.quoting import led_by, say
 from bot.generation.request import Request
 from bot.generation.writer import Writer
@@ -52,6 +53,8 @@ class Tasks:
         self.styles = sorted(has, key=lambda style: STYLES[style].task not in trained)
         self.reads = bool(set(known) - {"chat"}) and trained != ("chat",)
         self.is_general = not trained
+        self.routes = "chat" in known and "chat" not in trained  # tuning on chats undoes that
+        self.history = TUNED_HISTORY if "chat" in trained else HISTORY
         self.only_asks = known == ("ask",)
         self._suggests = {"ask", "answer"} <= set(known) and writer.config.attends
         english = writer.skills.language == "en"  # as the ranker is
@@ -65,7 +68,7 @@ class Tasks:
         if isinstance(text, Document):
             if text.tokenizer is writer.tokenizer and name in (None, text.name):
                 return text
-            text, name = text.text, name or text.name
+            name, text = name or text.name, text.text
         return Document(text, name, writer.tokenizer, writer.room, writer.skills.language)
 
     def summary(self, request: Request, texts: Texts, brief: Brief) -> Tokens:
@@ -144,4 +147,4 @@ class Tasks:
         request.status.kind = kind
 
     def _ranker(self, request: Request) -> Ranker | None:
-        return self.ranker and self.ranker.get(request.status.notes)
+        return self.ranker.get(request.status.notes) if self.ranker else None

@@ -3,12 +3,14 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
+from bot.answering.findings import Candidate, Finding
 from bot.answering.gathering import gathered
 from bot.answering.index import index_of
+from bot.answering.numbered import numbered
 from bot.answering.question import Question
 from bot.answering.quotations import WORDS, laid_out, telling, whole_list
 from bot.answering.ranker.scoring import Ranker
-from bot.answering.search import Candidate, Finding, Search
+from bot.answering.search import Search
 from bot.documents.blocks import Block
 from bot.documents.document import Document
 from bot.documents.excerpt import Span
@@ -26,14 +28,14 @@ MOST_GATHERED = 25
 
 
 def answer(request: Request, texts: Texts, question: Question, ranker: Ranker | None) -> Tokens:
-    groups = [texts.asked, texts.others]
+    order = [texts.asked, texts.others]
     if question.leans and question.place and question.place[0] not in texts.asked:
-        groups = [
+        order = [
             (question.place[0],),
             tuple(d for d in texts.documents if d is not question.place[0]),
         ]
     groups = [
-        kept for group in groups if (kept := [d for d in group if not d.notice and d.sentences])
+        kept for group in order if (kept := [d for d in group if not d.notice and d.sentences])
     ]
     findings: list[Finding] = []
     for documents in groups:
@@ -41,9 +43,13 @@ def answer(request: Request, texts: Texts, question: Question, ranker: Ranker | 
             yield PULSE
             index_of(document)
         request.status.notes += texts.notes(documents)
-        if places := [(d, i) for d in documents for i in gathered(d, question) or ()]:
+        if places := [(d, i) for d in documents for i in gathered(d, question)]:
             yield from _gather(request, texts, places)
             return
+        for document in documents:
+            if sentences := numbered(document, question):
+                yield from _quoted(request, texts, document, sentences)
+                return
         findings.append(Search(request, question, ranker).find(documents))
         if is_sure(findings[-1]):
             break
@@ -82,7 +88,7 @@ def _outcome(request: Request, texts: Texts, question: Question, finding: Findin
     elif not (listed := whole_list(finding, question)) and is_short(finding, question):
         sentences, tokens = finding.evidence, finding.reading.tokens(document.text)
     else:
-        sentences = listed or telling(finding, question)
+        sentences = listed or telling(finding)
         tokens = quote(laid_out(document, sentences), document.text)
     rest_on(request, texts, document, document.extent(sentences))
     yield from texts.shifted(document, (token for token in tokens))
@@ -143,10 +149,14 @@ def more_of(request: Request, texts: Texts, document: Document, span: Span, said
         request.status.kind = "notice"
         yield from say(NO_MORE)
         return
+    yield from _quoted(request, texts, document, sentences)
+
+
+def _quoted(request: Request, texts: Texts, document: Document, sentences: Sequence[int]) -> Tokens:
     span = document.extent(range(sentences[0], sentences[-1] + 1))
     request.status.passages = [texts.passage(document, span)]
     rest_on(request, texts, document, span)
-    yield from texts.shifted(document, quote(laid_out(document, sentences), document.text))
+    return texts.shifted(document, quote(laid_out(document, sentences), document.text))
 
 
 def _following(document: Document, start: int, block: Block) -> Iterator[int]:

@@ -10,13 +10,14 @@ from bot.documents.document import Document
 from bot.documents.excerpt import Excerpt
 
 WORDS = 82  # in a passage
+SHOWN = 85  # with the sentences around it
 PIECES = 150  # the same for figures, formulas and scripts without spaces
 LIST = 1.3  # times as much, for a list or a row that is then whole
 LONGEST_LABEL = 100  # characters of a heading, or of a column's name, that are repeated
 # How a header reads as a sentence. A bare "Date:" would be taken for any date asked about.
 HEADERS = {
     "from": "This e-mail was sent and written by ",
-    "to": "This e-mail was sent to ",
+    "to": "Its recipient is ",
     "subject": "The subject of this e-mail is ",
     "date": "This e-mail was sent on ",
     "sent": "This e-mail was sent on ",
@@ -48,14 +49,27 @@ def passages(document: Document) -> list[range]:
             found[-1] = range(last.start, unit.stop)
         else:
             found.append(unit)
-    for at, run in enumerate(found):  # the short end of a paragraph gets what stands before it
-        while (
-            run.start
-            and owners[run.start - 1] is owners[run.stop - 1]
-            and size(range(run.start - 1, run.stop)) <= 1
-        ):
-            found[at] = run = range(run.start - 1, run.stop)
     return found or [range(i, i + 1) for i in range(len(sentences))]
+
+
+def widened(document: Document, passage: range, taken: set[int]) -> range:
+    """A short passage with the prose around it that no other passage shows."""
+    owners, sentences = document.owners, document.sentences
+    start, stop = passage.start, passage.stop
+    room = SHOWN - sum(sentences[i].count(" ") + 1 for i in passage)
+
+    def fits(at: int) -> bool:
+        free = 0 <= at < len(owners) and at not in taken and owners[at].kind != "row"
+        return (
+            free
+            and _may_share(owners[at], owners[passage.start])
+            and sentences[at].count(" ") < room
+        )
+
+    while fits(at := stop) or fits(at := start - 1):
+        room -= sentences[at].count(" ") + 1
+        start, stop = min(start, at), max(stop, at + 1)
+    return range(start, stop)
 
 
 def _may_share(one: Block, other: Block) -> bool:
@@ -105,7 +119,7 @@ def _belongs(item: Block, first: Block) -> bool:
 
 
 def context(document: Document, passage: range) -> list[Block]:
-    """What a passage stands under: its last headings, and its table's header or its list's opening."""
+    """What a passage stands under: its last headings, and its header or its list's opening."""
     block = document.owners[passage.start]
     return block.headings[-2:] + ([block.parent] if block.parent else [])
 

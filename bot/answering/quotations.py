@@ -3,25 +3,25 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby, zip_longest
 
+from bot.answering.findings import Finding
 from bot.answering.index import index_of
 from bot.answering.question import Question
-from bot.answering.search import Finding
 from bot.documents.blocks import Block
 from bot.documents.document import Document
 from bot.documents.excerpt import Excerpt
 from bot.documents.terms import terms, words_of
 
-WORDS = 62  # in an answer of whole sentences
+WORDS = 65  # in an answer of whole sentences
 LONGEST_LIST = 250  # words
-DECISIVE = 1.5  # of 2: a sentence with this much of the attention and of the question stands alone
+DECISIVE = 0.985  # a sentence with this much of the bearing stands alone
 
 
 def whole_list(finding: Finding, question: Question) -> range | None:
     """The list that the best passage is part of, unless the question singles out an item."""
     best = finding.ranked[0]
     document, index = best.document, index_of(best.document)
-    items = [i for i in best.sentences if document.owners[i].kind == "item"]
-    if len(items) <= len(best.sentences) / 2 and not (items and document.owners[items[0]].parent):
+    items = [i for i in best.core if document.owners[i].kind == "item"]
+    if len(items) <= len(best.core) / 2 and not (items and document.owners[items[0]].parent):
         return None
     first = document.owners[items[0]]
     opening = first.parent or first.heading
@@ -30,9 +30,10 @@ def whole_list(finding: Finding, question: Question) -> range | None:
     # Of a paragraph that opens a list, only the last sentence does.
     named = terms(document.words(opening).text.rpartition(". ")[2])
     by_name = index.coverage(question.terms, named)
-    if any(
-        index.coverage(question.terms, [*named, *index.terms[i]]) > by_name for i in best.sentences
-    ):
+    if any(index.coverage(question.terms, [*named, *index.terms[i]]) > by_name for i in best.core):
+        return None
+
+    if by_name < 0.5 and (finding.evidence.start not in items or question.wants_sentences):
         return None
 
     def belongs(at: int) -> bool:
@@ -53,23 +54,29 @@ def whole_list(finding: Finding, question: Question) -> range | None:
     return range(start, stop) if whole and stop - start > 1 else None
 
 
-def telling(finding: Finding, question: Question) -> range:
-    """The sentence that bears most on the question, with as many around it as there is room for."""
-    best = finding.ranked[0]
-    document, index, among = best.document, index_of(best.document), best.sentences
-    pulls = {i: finding.reading.pull(document.extent(range(i, i + 1))) for i in among}
-    fits = {i: pulls[i] + index.coverage(question.terms, index.terms[i]) for i in among}
-    top = max(among, key=fits.__getitem__)
+def telling(finding: Finding) -> range:
+    """The run of sentences that bears most on the question, as many as there is room for."""
+    document, among, bearing = (
+        finding.ranked[0].document,
+        finding.ranked[0].sentences,
+        finding.bearing,
+    )
+    core = finding.ranked[0].core
+    top = max(core, key=bearing.__getitem__)
     if document.owners[top].kind == "row":
         return among
-    alone = fits[top] >= DECISIVE and not document.sentences[top].endswith(("?", ":"))
+    alone = bearing[top] >= DECISIVE and not document.sentences[top].endswith(("?", ":"))
     runs = [
         range(start, stop)
         for start in range(among.start, top + 1)
         for stop in range(top + 1, among.stop + 1)
         if stop - start == 1 or (not alone and _words(document, range(start, stop)) <= WORDS)
     ]
-    return max(runs, key=lambda run: sum(fits[i] + 0.1 + 0.05 * (i > top) for i in run))
+    # What follows a sentence explains it more often than what comes before.
+    return max(
+        runs,
+        key=lambda run: sum(bearing[i] + 0.02 + 0.03 * (i > top) + 0.5 * (i in core) for i in run),
+    )
 
 
 def laid_out(document: Document, sentences: Sequence[int]) -> Excerpt:

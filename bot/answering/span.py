@@ -26,7 +26,6 @@ class Reading:
     answer: Excerpt
     none: float  # the model's probability that what it read holds no answer
     sure: float  # its probability of this answer, were there one
-    copied: bool  # whether it wrote the text's words exactly
 
     def pull(self, span: Span) -> float:
         """The share of its attention that a stretch of the user's text had as it began."""
@@ -52,9 +51,7 @@ def read_span(request: Request, context: Excerpt, question: str) -> Reading:
     steps = [step for step in steps if step.piece != EOS] or steps
     said = window.tokenizer.decode([step.piece for step in steps]).strip()
     answer = context[_snap(window, steps, said)]
-    return Reading(
-        window, steps, answer, none, min(sure, 1.0), said.lower() in context.text.lower()
-    )
+    return Reading(window, steps, answer, none, min(sure, 1.0))
 
 
 def _snap(window: Window, steps: list[Step], said: str) -> Span:

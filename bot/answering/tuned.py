@@ -3,9 +3,10 @@
 from bisect import bisect
 
 from bot.answering.answers import NO_ANSWER, cite, rest_on
+from bot.answering.findings import Candidate
 from bot.answering.question import Question
 from bot.answering.ranker.scoring import Ranker
-from bot.answering.search import Candidate, Search
+from bot.answering.search import Search
 from bot.documents.excerpt import Excerpt
 from bot.documents.texts import Texts
 from bot.generation.quoting import say

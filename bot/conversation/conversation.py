@@ -157,7 +157,7 @@ class Conversation:
         match self._router.intent(message, texts, before, brief):
             case Intent("chat"):
                 tasks.begin(request, "chat", "chat")
-                return talk(request, message, before)
+                return talk(request, message, before, tasks.history)
             case Intent("summary", Brief() as wanted):
                 named = texts is not self.texts and any(
                     d.name and d.name.startswith(wanted.about or "\0") for d in texts.asked

@@ -33,7 +33,8 @@ def resolve(message: str, history: Sequence[Turn], texts: Texts) -> Question:
             chain.insert(0, turn.message)
     topic, words = " ".join(chain), set(words_of(message))
     if terms(" ".join(words - OTHER - {"anyone", "anything"})):
-        return Question(text, topic, place, leans=True)
+        named = text != question.text  # then it has its subject
+        return Question(text, "" if named else topic, place, leans=True)
     if words & OTHER:  # "Who else?" asks the same again
         return Question(chain[0], "", place, leans=True, elsewhere=True)
     return Question(f"{text.rstrip('?')}: {topic}", "", place, leans=True)  # "Why?"

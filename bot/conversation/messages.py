@@ -39,11 +39,14 @@ def _is_asking(message: str) -> bool:
     """Questions, with no more around them than a person says to explain and to thank."""
     if "?" not in message or is_correspondence(message):
         return False
-    sentences = [message[start:end] for start, end in split(message)]
-    told = [each for each in sentences if not asks(each)]
+    told = [each for each in sentences(message) if not asks(each)]
     about_self = not SELF.isdisjoint(map(bare, words_of(message)))
-    quoted = all(each[-1] in '"”' for each in sentences if "?" in each)
+    quoted = all(each[-1] in '"”' for each in sentences(message) if "?" in each)
     return not quoted and count_words(" ".join(told), 99) <= (70 if about_self else 25)
+
+
+def sentences(message: str) -> list[str]:
+    return [message[start:end] for start, end in split(message)]
 
 
 def asks(sentence: str) -> bool:
@@ -63,7 +66,7 @@ def is_correspondence(text: str) -> bool:
 def questions(message: str) -> list[str]:
     """Each question of a message, with what was said to lead up to it."""
     found, lead = [], ""
-    for sentence in (message[start:end] for start, end in split(message)):
+    for sentence in sentences(message):
         lead = f"{lead} {sentence}".strip()
         if asks(sentence):
             found.append(lead)

@@ -1,8 +1,11 @@
 """What a message says of the summary that it wants: how much, and of what."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.conversation.classifier import classifier, stem
+from bot.conversation.labels import best
+from bot.conversation.messages import Turn
 from bot.documents.excerpt import WORD
 from bot.documents.terms import term, word_set, words_of
 from bot.summarizing.brief import Brief
@@ -15,6 +18,7 @@ SHORT, LONG = (
 )
 OPENERS = word_set("on about regarding concerning what of summarize summarise up recap")
 PARTS = word_set("section chapter part clause article appendix")
+STYLES = {"summary": "prose", "points": "points", "headline": "headline"}  # by label
 MOST = 30  # sentences
 
 
@@ -35,6 +39,29 @@ def wished(message: str, brief: Brief) -> Brief:
             brief = replace(brief, words=min(count * 4 // 5, 30 * MOST) or 1)
     length = "short" if SHORT & set(words) else "long" if LONG & set(words) else brief.length
     return replace(brief, length=length, about=_topic(message) or brief.about)
+
+
+def resized(longer: bool, history: Sequence[Turn], brief: Brief) -> Brief:
+    """The last summary again, in more words or in fewer."""
+    before, words = last_summary(history, brief) or (brief, 0)
+    wanted = max(2 * words, words + 40) if longer else max(words // 3, 1)
+    style = "prose" if before.style == "headline" else before.style
+    return Brief(
+        "long" if longer else "short", style, before.about, words=wanted if words else None
+    )
+
+
+def last_summary(history: Sequence[Turn], brief: Brief) -> tuple[Brief, int] | None:
+    """What the latest summary was asked to be, and how many words it had."""
+    words = None
+    for turn in (turn for turn in reversed(history) if not turn.place):
+        label = best(classifier().scores(turn.message)) if turn.message else "summary"
+        if label in (*STYLES, "shorter", "more") and words is None:
+            words = len(turn.reply.split())
+        if label in STYLES:
+            style = STYLES[label] if turn.message and label != "headline" else brief.style
+            return wished(turn.message, replace(brief, style=style)), words or 0
+    return None if words is None else (brief, words)
 
 
 def _topic(message: str) -> str | None:

@@ -8,8 +8,8 @@ from bot.documents.outline import role
 
 FORMULA = re.compile(
     r"(?P<greeting>(?:Hi|Hello|Hey|Dear|Good \w+)(?: [\w.]+){0,3}(?<!\.)[,:!]?$)"
-    r"|(?P<closing>(?i:(?:\w+ )?(?:regards|sincerely|faithfully|wishes|best|thanks|thank you|cheers)),$"
-    r"|--$|Sent from my )"
+    r"|(?P<closing>(?i:(?:\w+ )?(?:regards|sincerely|faithfully|wishes|best|thanks|thank you"
+    r"|cheers)),$|--$|Sent from my )"
     r"|(?P<reply>.{0,200}\bwrote:$)"
     r"|(?P<forward>(?i:\W*(?:begin )?forwarded message\W*$))"
     r"|(?P<original>(?i:\W*original message\W*$))"
@@ -21,7 +21,7 @@ SIGNATURE = 6  # lines
 OWN_WORDS = 25  # that a mail must have, for what it quotes to be left out of its summary
 
 
-def mark(blocks: list[Block]) -> None:
+def mark_by_wording(blocks: list[Block]) -> None:
     formulas = [
         found.lastgroup if block.kind != "turn" and (found := FORMULA.match(block.text)) else None
         for block in blocks
@@ -30,7 +30,6 @@ def mark(blocks: list[Block]) -> None:
         block.furniture |= bool(formula) or _is_contents_entry(block)
         if formula == "closing":
             _mark_signature(blocks[at + 1 : at + 1 + SIGNATURE])
-    _mark_back_matter(blocks)
     _mark_imprint(blocks, formulas)
     if "reply" in formulas or any(block.kind == "header" and block.label for block in blocks):
         _mark_quoted_mail(blocks, formulas)
@@ -44,6 +43,8 @@ def _mark_signature(following: list[Block]) -> None:
     """Names and addresses, as far as the next sentence or postscript."""
     for block in following:
         text = block.text
+        if block.is_heading and block is not following[0]:
+            break
         is_sentence = ends_sentence(text) and len(text.split()) > 4
         if (
             is_sentence
@@ -56,7 +57,7 @@ def _mark_signature(following: list[Block]) -> None:
         block.kind, block.furniture = "paragraph", True
 
 
-def _mark_back_matter(blocks: list[Block]) -> None:
+def mark_by_heading(blocks: list[Block]) -> None:
     """Contents and references. Where no heading ends the contents, the first sentence does."""
     roles = {block: role(block) for block in blocks if block.is_heading}
     ended = None

@@ -4,10 +4,13 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from bot.documents.terms import PREPOSITIONS
+
 EDGE = 3  # lines at the top or the foot of a page that can be a running head
 LONGEST_HEAD = 120  # characters
 WIDTHS = range(40, 141)  # at which people and programs wrap lines
 ASIDE = ("<aside>", "</aside>")  # around what a file's format shows to be furniture
+JOINING = PREPOSITIONS | {"a", "an", "the", "and", "or"}  # no sentence of prose ends with these
 CLOSING = "\"'”’)]*_"
 _DIGITS = str.maketrans("123456789", "000000000")
 
@@ -50,7 +53,7 @@ def split_lines(text: str) -> tuple[list[Line], list[Line]]:
         kept = [line for line in page if line not in heads] if heads else page
         if filled := [i for i, line in enumerate(kept) if line.text]:
             kept = kept[filled[0] : filled[-1] + 1]
-            if lines and (ends_sentence(lines[-1].text, ".!?:") or not kept[0].text[0].islower()):
+            if lines and not _breaks_off(lines[-1].text, kept[0].text):
                 lines.append(Line(kept[0].start, ""))
             lines += kept
     return lines, sorted(line for line in heads if line.text not in ASIDE)
@@ -100,7 +103,7 @@ def _running_heads(pages: list[list[Line]]) -> set[Line]:
     heads = set()
     for formed in edges:
         for line, each in formed:
-            is_markup = line.text.startswith(("|", "```", "[Not read", *ASIDE))
+            is_markup = line.text.startswith(("|", "#", "```", "[Not read", *ASIDE))
             if (
                 is_markup
                 or len(line.text) > LONGEST_HEAD
@@ -111,10 +114,18 @@ def _running_heads(pages: list[list[Line]]) -> set[Line]:
     return heads
 
 
+def _breaks_off(before: str, line: str) -> bool:
+    """Whether the wording shows that a sentence goes on from one line to the next."""
+    if line[0].islower():
+        return not ends_sentence(before, ".!?:")
+    last = before.rpartition(" ")[2]
+    return len(before) > 60 and (last in JOINING or last.endswith(","))
+
+
 def runs_on(lines: list[Line], at: int) -> bool:
     """Whether line `at` only goes on with the one before it, which had no room for more."""
     before, line = lines[at - 1], lines[at]
-    if line.text[0].islower() and len(before.text) > 25 and not ends_sentence(before.text, ".!?:"):
+    if len(before.text) > 25 and _breaks_off(before.text, line.text):
         return True
     # A line is full if the next word would hardly have fitted where its neighbours end.
     widest = max([near.indent + len(near.text) for near in lines[max(at - 4, 0) : at + 3]])

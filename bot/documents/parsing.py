@@ -32,10 +32,11 @@ def parse(text: str) -> list[Block]:
         speech.keep_turns(blocks)
         outline.find_headings(blocks)
         blocks = outline.with_title(front + blocks)
-    blocks += [Block("paragraph", [line.cut(_hashes(line))], furniture=True) for line in heads]
+    blocks += [Block("paragraph", [line], furniture=True) for line in heads]
     blocks = sorted((b for b in blocks if b.text.strip()), key=lambda block: block.lines[0].start)
+    furniture.mark_by_wording(blocks)
     outline.connect(blocks)
-    furniture.mark(blocks)
+    furniture.mark_by_heading(blocks)
     return blocks
 
 
@@ -54,12 +55,10 @@ def _blocks(lines: list[Line], depth: int) -> Iterator[Block]:
             blocks, stop = next(filter(None, (rule(lines, at) for rule in RULES)))
         for block in blocks:
             block.furniture |= aside
-            if block.kind == "paragraph" and _is_set_off(
-                block, indents[-1] + 2 if indents else margin
-            ):
+            if block.kind == "paragraph" and _is_set_off(block, margin):
                 block.kind = "code"
-            elif block.kind == "paragraph":
-                margin = lines[stop - 1].indent
+            elif block.kind in ("paragraph", "item"):
+                margin = block.lines[-1].indent
         if blocks and blocks[0].kind == "item" and text[0] != ">":
             indents = [*(i for i in indents if i < lines[at].indent - 1), lines[at].indent]
             blocks[0].level = len(indents) - 1

@@ -21,14 +21,14 @@ MARKUP = re.compile(
     r"\\(?P<escaped>[!-/:-@\[-`{-~])"
     r"|(?P<ticks>`{1,2})(?P<code>[^`\n]{1,500}+)(?P=ticks)"
     rf"|!\[[^][\n]{{0,500}}+\]{_TARGET}"  # a picture
-    r"|(?<![\w\])])\[(?:0?\d{1,3}|edit|citation needed)\](?![(\[])|\[\^\w{1,20}\]:?"  # a note's mark
+    r"|(?<![\w\])])\[(?:0?\d{1,3}|edit|citation needed)\](?![(\[])|\[\^\w{1,20}\]:?"  # a note
     rf"|\[(?P<link>(?:[^][\n]|\[[^][\n]{{0,99}}\]){{0,500}}+)\]{_TARGET}"
     r"|(?<![\w\])])\[(?P<named>[^][\n]{1,200}+)\](?:\[(?P<name>[^][\n]{0,99})\])?"
     r"|<sup>(?P<raised>[^<\n]{0,40})</sup>"
     r"|<(?P<address>https?://[^\s<>]{1,500}+)>"
     r"|<!--[^\n]{0,500}?-->|<(?P<unseen>script|style)\b[^\n]{0,500}?</(?P=unseen)>"
-    r"|</?(?:(?P<breaks>p|div|br|li|t[rdh]|h\d)|[abciuv]|em|strong|span|img|[uo]l|sub|code|font)"
-    r"(?:\.[\w.]{1,40})?(?: [^<>=\n]{1,99}=[^<>\n]{1,999})? ?/?>|<\d[\d:.]{7,12}>|\{\\an\d\}"
+    r"|</?(?:(?P<breaks>p|div|br|li|t[rdh]|h\d)|[abciuv]|em|strong|span|img|[uo]l|sub|code"
+    r"|font)(?:\.[\w.]{1,40})?(?: [^<>=\n]{1,99}=[^<>\n]{1,999})? ?/?>|<\d[\d:.]{7,12}>|\{\\an\d\}"
     r"|(?P<entity>&#?\w{2,8};)"
     r"|(?<![\w*])(?P<mark>\*{1,3}|~~|_{1,2}(?!\w+__))(?=[^\s*_])"
     r"(?P<stressed>[^\n]{1,500}?)(?<=[^\s*_])(?P=mark)(?![\w*])"

@@ -5,6 +5,13 @@ from collections.abc import Sequence
 from tokenizer import CONTROLS, SEP, Tokenizer
 
 OVERHEAD = 2  # <task> and <sep>
+HISTORY = 60  # pieces of a chat's earlier turns that the shipped model was trained to see
+TUNED_HISTORY = 200  # and that `gistbot train` shows a model
+
+
+def recent(turns: Sequence[int], room: int) -> list[int]:
+    """The end of a chat's earlier turns: as many pieces as there is room for."""
+    return list(turns[max(len(turns) - max(room, 0), 0) :])
 
 
 def task_piece(task: str) -> int:

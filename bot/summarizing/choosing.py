@@ -1,80 +1,69 @@
 """Take the sentence that adds most for its length, again and again."""
 
 import heapq
+import math
 from collections import Counter
 
 from bot.documents.blocks import Block
 from bot.summarizing.statements import Statement
-from bot.summarizing.weights import W, features, importance
+from bot.summarizing.weights import features, importance
 
 Sections = dict[Block | None, list[Statement]]
 
+FADE = 0.3  # what is left of a term's worth once it has been said
+SPREAD = 0.75  # and of a section's, with each sentence taken from it
+LATER = 0.7  # and of a sentence's chance to open the summary, with each that stands before it
+LEANING = 0.8  # for each sentence that must come with it
+LENGTH = 0.8  # the power of its words by which a sentence's worth is divided
+
 
 class Chooser:
-    """Takes the sentence that adds most for its length, again and again."""
-
-    def __init__(self, weights: dict[Statement, float], headings: list[Statement]) -> None:
-        self._weights, self._worth = weights, importance(weights, headings)
-        self._taken: set[Statement] = set()
-        self._features = {each: features(each) for each in weights}
+    def __init__(self, weights: dict[Statement, float], title: list[str]) -> None:
+        self._weights, self._worth = weights, importance(weights, title)
+        self._taken: dict[Statement, None] = {}
 
     def opening(self) -> Statement:
         """Of the first sentences, the one that best says what the text is."""
-        first = sorted(self._weights, key=lambda each: each.index)[:40]
-        fading = {each: self._gain(each) * W["first"] ** at for at, each in enumerate(first)}
-        return self._take(max(fading, key=fading.__getitem__))
+        first = list(self._weights)[:40]
+        chances = {each: self.gain(each) * LATER**at for at, each in enumerate(first)}
+        return self._take(max(chances, key=chances.__getitem__))
 
-    def choose(self, among: list[Statement], words: float, sections: Sections) -> list[Statement]:
-        section_of = {each: name for name, held in sections.items() for each in held}
+    def choose(self, sections: Sections, words: float, most: int | None = None) -> list[Statement]:
+        """So many words or sentences of these sections, the best first."""
         used: Counter[Block | None] = Counter()
-
-        def gain(each: Statement) -> float:
-            return self._gain(each) * (
-                W["spread"] ** used[section_of[each]] if len(sections) > 2 else 1
-            )
-
+        spread = SPREAD if len(sections) > 2 else 1
         # A gain only ever falls, so one that is still the best when worked out again is the best.
-        queue = [(-gain(each), each.index, each) for each in among]
+        queue = [
+            (-self.gain(each), each.index, each, name)
+            for name, held in sections.items()
+            for each in held
+        ]
         heapq.heapify(queue)
-        chosen = []
-        while queue and words > 0:
-            _, index, each = heapq.heappop(queue)
-            if not (now := gain(each)):
-                continue
+        chosen: list[Statement] = []
+        while queue and words > 0 and len(chosen) != most:
+            _, index, each, name = heapq.heappop(queue)
+            now = self.gain(each) * spread ** used[name]
             if queue and now < -queue[0][0]:
-                heapq.heappush(queue, (-now, index, each))
-                continue
-            words -= sum(len(link.words) for link in each.chain if link not in self._taken)
-            used[section_of[each]] += 1
-            chosen.append(self._take(each))
+                heapq.heappush(queue, (-now, index, each, name))
+            elif now and not any(map(each.repeats, self._taken)):
+                words -= sum(len(link.words) for link in each.chain if link not in self._taken)
+                used[name] += 1
+                chosen.append(self._take(each))
         return chosen
 
-    def _gain(self, each: Statement) -> float:
-        if each in self._taken or self._repeats(each):
+    def gain(self, each: Statement) -> float:
+        if each in self._taken:
             return 0
         new = [link for link in each.chain if link not in self._taken]
-        held = set().union(*(self._features.get(link, ()) for link in new))
-        worth = sum([self._worth.get(feature, 0) for feature in held])
-        cost = (5 + sum(len(link.words) for link in new)) ** W["cost"]
-        return (
-            worth
-            / cost
-            * self._weights[each] ** W["prior"]
-            * W["chain"] ** (len(new) - 1)
-            * each.quality
+        worth = math.fsum(
+            [self._worth.get(feature, 0) for feature in set().union(*map(features, new))]
         )
-
-    def _repeats(self, each: Statement) -> bool:
-        mine = set(each.terms)
-        return any(
-            len(mine.intersection(other.terms))
-            > 0.7 * min(len(mine), max(len(set(other.terms)), 6))
-            for other in self._taken
-        )
+        cost = (5 + sum(len(link.words) for link in new)) ** LENGTH
+        return worth / cost * self._weights[each] * each.quality * LEANING ** (len(new) - 1)
 
     def _take(self, each: Statement) -> Statement:
-        for link in set(each.chain) - self._taken:
-            self._taken.add(link)
+        for link in (link for link in each.chain if link not in self._taken):
+            self._taken[link] = None
             for feature in features(link) & self._worth.keys():
-                self._worth[feature] *= W["fade"]
+                self._worth[feature] *= FADE
         return each

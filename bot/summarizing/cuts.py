@@ -90,7 +90,7 @@ def unlinked(sentence: str) -> int:
 
 
 def _opened(sentence: Excerpt) -> Excerpt:
-    if not (start := unlinked(sentence.text)) or len(words_of(sentence.text[start:])) < 3:
+    if not (start := unlinked(sentence.text)) or not words_of(sentence.text[start:]):
         return sentence
     first = sentence.text[start:].split()[0]
     if not (first.isascii() and first.rstrip(",").replace("'", "").isalpha() and first.islower()):
@@ -166,7 +166,9 @@ def _may_stop(parts: list[_Part], at: int, text: str) -> bool:
     clauses = [part for part in head if part.words[0] not in SUBORDINATE | ADDITIONS]
     if not any(_is_verb(word) for part in clauses for word in part.words[1:]):
         return False
-    if any(is_guarded(part.words) for part in tail) or head[-1].words[0] in SUBORDINATE:
+    # "and on 1 May," opens a clause that is still to come.
+    opening = [word for word in head[-1].words[:2] if word not in ("and", "but", "or")][:1]
+    if any(is_guarded(part.words) for part in tail) or not SUBORDINATE.isdisjoint(opening):
         return False
     lists = tail[0].words[0] in ("including", "such") and not any(
         _is_verb(p.words[0]) for p in tail
@@ -189,16 +191,10 @@ def _adds(parts: list[_Part], at: int, text: str) -> bool:
         return alone and len(part.words) > 2
     if first == "and":
         return alone and min(len(before.words), len(part.words)) >= SHORTEST - 1
+    if at < len(parts) - 1 or not AUXILIARIES.isdisjoint(part.words):
+        return False
     is_participle = first.endswith("ing") and text[part.span[0]].islower()
-    return (
-        at == len(parts) - 1
-        and (is_participle or first in ("a", "an"))
-        and not _has_auxiliary(part)
-    )
-
-
-def _has_auxiliary(part: _Part) -> bool:
-    return not AUXILIARIES.isdisjoint(part.words)
+    return is_participle or (first in ("a", "an") and not any(map(_is_verb, part.words)))
 
 
 def _is_verb(word: str) -> bool:

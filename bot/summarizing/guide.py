@@ -17,7 +17,10 @@ from bot.summarizing.plan import Part
 from bot.summarizing.statements import Statement
 from tokenizer import EOS
 
-G = dict(att=1.0, trim=1.0, eos=0.5, over=1.35, rep=0.6)
+OVER = 1.7  # times its words that an article's summary may grow to with one more sentence
+LEANING = 0.5  # of a sentence's weight, for each that must come with it
+
+Chain = tuple[Statement, ...]
 
 
 @dataclass(eq=False)
@@ -36,10 +39,10 @@ class Cut:
 
 
 class State(NamedTuple):
-    said: tuple[Statement, ...] = ()  # the last of them is being written
+    said: Chain = ()  # the last of them is being written
     cuts: tuple[Cut, ...] = ()  # of that one, which agree with the pieces so far
     at: int = 0  # how many those are
-    due: tuple[Statement, ...] = ()  # what that one was begun for
+    due: Chain = ()  # what that one was begun for
     words: int = 0  # of the sentences that are finished
     follows: bool = False  # whether it is the one before that asked for this one
     points: int = 0  # chains begun
@@ -67,51 +70,37 @@ class Guide:
             state = state._replace(words=state.words + len(state.cuts[0].words.text.split()))
         if state.due:
             return Options(np.ones(1), lambda _: self._begin(state, state.due))
-        chains = self._open_chains(state)
+        short = len(pieces) < self.min_pieces
+        chains = [] if self._is_enough(state) and not short else self._open_chains(state, short)
+        if not chains:
+            return Options(np.ones(1), lambda _: (EOS, None))
         looked = np.bincount(self._owners, attention[self.window.start :], len(self.part.read))
         pull = dict(zip(self.part.read, (looked + 1e-4).tolist(), strict=True))
-        weights = np.array(
-            [
-                pull[c[-1]] ** G["att"] * self.part.offered[c[-1]] * 0.5 ** (len(c) - 1)
-                for c in chains
-            ]
-        )
-        if not chains or (self._is_enough(state, odds[EOS]) and len(pieces) >= self.min_pieces):
-            return Options(np.ones(1), lambda _: (EOS, None))
+        offered = self.part.offered
+        weights = np.array([pull[c[-1]] * offered[c[-1]] * LEANING ** (len(c) - 1) for c in chains])
         return Options(weights / weights.sum(), lambda i: self._begin(state, chains[i]))
 
-    def _is_enough(self, state: State, ending: float) -> bool:
-        words = self.part.words
+    def _is_enough(self, state: State) -> bool:
         if self.part.sentences:
             return state.points >= self.part.sentences
-        if self.part.in_order:
-            return bool(state.said) and state.words >= 0.9 * words
-        return state.words >= G["over"] * words or (
-            state.words >= words and ending > G["eos"] * 0.02
+        return bool(state.said) and state.words >= self.part.words * (
+            0.9 if self.part.in_order else 1
         )
 
-    def _open_chains(self, state: State) -> list[tuple[Statement, ...]]:
+    def _open_chains(self, state: State, short: bool) -> list[Chain]:
         """What may come next: each sentence with what it leans on, unless that was just said."""
-        offered, said = list(self.part.offered), state.said
-        if self.part.in_order:
+        part, said = self.part, state.said
+        offered = [each for each in part.offered if not any(map(each.repeats, said))]
+        if part.in_order:
             offered = self._ahead(
                 [e for e in offered if not said or e.index > said[-1].index], state
             )
-        just_said = said[-1].chain if said else []
-        chains = []
-        for each in offered:
-            chain = tuple(link for link in each.chain if link not in just_said)
-            follows = (
-                not chain
-                or not chain[0].needs
-                or chain[0].needs is (said[-1] if said else None)
-                or chain[0].block.parent is chain[0].needs.block
-                or chain[0].needs.block.is_heading
-                or not said
-            )
-            if chain and follows and not set(chain) & set(said) and not _repeats(each, said):
-                chains.append(chain)
-        return chains
+        chains = [chain for each in offered if (chain := _due(each, said))]
+        chains = [chain[chain[0].block is part.heading :] for chain in chains]  # it stands above
+        if part.in_order or short or not said or part.sentences:
+            return chains
+        room = OVER * part.words - state.words
+        return [chain for chain in chains if sum(len(each.words) for each in chain) <= room]
 
     def _ahead(self, left: list[Statement], state: State) -> list[Statement]:
         """The next, and those after it as long as skipping to them leaves enough to say."""
@@ -121,7 +110,7 @@ class Guide:
                 return left[: at + 1]
         return left
 
-    def _begin(self, state: State, chain: tuple[Statement, ...]) -> tuple[int, State]:
+    def _begin(self, state: State, chain: Chain) -> tuple[int, State]:
         sentence = self.document.sentences.join([chain[0].index])
         if (
             (label := chain[0].block.label)
@@ -159,7 +148,6 @@ class Guide:
                 forks.setdefault(cut.ids[state.at], []).append(cut)
         pieces = list(forks)
         weights = odds[pieces] + 1e-12
-        weights[1:] *= G["trim"]
 
         def take(i: int) -> tuple[int, State]:
             return pieces[i], state._replace(cuts=tuple(forks[pieces[i]]), at=state.at + 1)
@@ -179,6 +167,11 @@ def _closed(cut: Excerpt, mark: str) -> Excerpt:
     return cut.select([(0, len(cut.text.rstrip(",; ")) or 1), mark])
 
 
-def _repeats(each: Statement, said: tuple[Statement, ...]) -> bool:
-    mine = set(each.terms)
-    return any(len(mine.intersection(other.terms)) > G["rep"] * max(len(mine), 4) for other in said)
+def _due(each: Statement, said: Chain) -> Chain:
+    """What must be said for this sentence to come next. Nothing, if it cannot come any more."""
+    chain = tuple(link for link in each.chain if not said or link not in said[-1].chain)
+    if not chain or not set(chain).isdisjoint(said):
+        return ()
+    # Several items can follow one opening line, but "it" means the sentence just before.
+    needed = chain[0].needs
+    return chain if not needed or needed is said[-1] or needed.introduces(chain[0]) else ()

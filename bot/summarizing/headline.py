@@ -41,7 +41,7 @@ def headline(request: Request, document: Document, brief: Brief) -> Tokens:
 
 
 def keeps_to(said: str, sentence: str) -> bool:
-    """Whether a headline is the start of a sentence's clause, less a few words that only describe."""
+    """Whether a headline is the start of a sentence, less a word or two that only describe."""
     wanted, source = _marks(said), _marks(sentence)
     if len(wanted) < 3 or not ATTRIBUTIONS.isdisjoint(words_of(sentence)):
         return False

@@ -8,18 +8,27 @@ import numpy as np
 from bot.documents.blocks import Block
 from bot.documents.document import Document
 from bot.documents.outline import role
+from bot.documents.terms import bare, terms, word_set
 from bot.summarizing.brief import Brief
 from bot.summarizing.choosing import Chooser, Sections
-from bot.summarizing.statements import Statement, statements
+from bot.summarizing.statements import Statement
 from bot.summarizing.weights import standing
 
-# Words of a summary: of a text up to ARTICLE words, and of one from LONG words.
-WORDS = {"short": (1, 40), "medium": (40, 170), "long": (130, 450)}
-ARTICLE, LONG = 1400, 2200
-PER_SECTION = {"short": 0, "medium": 28, "long": 50}  # words that each heading adds
-TALK = {"short": 0, "medium": 39, "long": 60}  # the least pieces for a conversation of one window
+# A summary's words, for texts of SIZES words. Up to the middle size a text is one article.
+SIZES = (900, 1400, 2200)
+WORDS = {"short": (1, 1, 40), "medium": (33, 50, 170), "long": (130, 180, 450)}
+PER_SECTION = {"short": 0, "medium": 28, "long": 50}  # words that each heading is good for
+ADDRESS = word_set("i we you your")
+POINTS = 60  # the least words of a list of points
 MOST_SECTIONS = 24
-P = dict(offered=1.15, para=4, news=1.0, pieces=640, talk=3.0, per=35, tw=0.7, base=40)
+WORTHY = 0.9  # the weight that some sentence must have for its section to be among them
+OFFERED = 1.15  # times its words are given to the model to pick from
+PARAGRAPH = 4  # sentences
+ARTICLE = 420  # pieces of an article that the model reads
+# A conversation: the least pieces for one of a single window, and for a longer one the words that
+# each window is good for, and how many times as many it holds.
+TALK = {"short": 0, "medium": 39, "long": 60}
+STRETCH, HEARD = 35, 3
 
 
 @dataclass
@@ -42,84 +51,89 @@ class Planner:
         self._said = [each for each in body if each.quality] or body
         self._sizes, self._room = document.sentences.sizes, document.room
         self._weights = standing(self._said)
-        self._headings = [each for each in document.keep(statements) if each.block.is_heading]
-        self._sections = _sections(self._said)
+        self._chooser = Chooser(self._weights, terms(document.title.text) if document.title else [])
         self._size = _words(self._said)
+        self._sections = _sections(self._said)
+        named = document.title or any(role(name) for name in self._sections if name)
+        self._is_article = not named and self._size <= SIZES[1] and _reads_as_news(document, body)
+        # Short lines in an article are teasers rather than headings.
+        if self._is_article and brief.length != "long":
+            self._sections = {None: self._said}
 
     def plan(self) -> list[Part]:
-        brief, sections = self._brief, self._sections
-        budget = self._budget()
+        brief, sections, budget = self._brief, self._sections, self._budget()
         if is_conversation(self._body):
             return self._conversation(budget)
-        few = budget <= 2 * WORDS["medium"][0] and (brief.sentences or 0) <= 3
-        if len(sections) < 2 and self._size <= ARTICLE and brief.length != "long" and few:
+        few = budget <= WORDS["medium"][1] and (brief.sentences or 0) < 3
+        if len(sections) < 2 and self._size <= SIZES[1] and few:
             return [self._article(budget)]
-        chooser = Chooser(self._weights, self._headings)
-        first = chooser.opening()
+        first = self._chooser.opening()
         if brief.sentences:
-            chosen = [first, *chooser.choose(self._said, 40 * brief.sentences, sections)]
-            return list(self._parts(chosen[: brief.sentences], first, None))
-        if len(sections) > 1 and (
-            brief.length == "long" or (brief.style, brief.length) == ("points", "medium")
-        ):
-            return self._by_section(chooser, first, budget)
-        chosen = chooser.choose(self._said, P["offered"] * budget - _words(first.chain), sections)
+            chosen = self._chooser.choose(sections, self._size, brief.sentences - 1)
+            return list(self._parts([first, *chosen], first, None))
+        outlined = brief.length == "long" or (brief.style, brief.length) == ("points", "medium")
+        if outlined and len(sections) > 1 and not brief.words:
+            return self._by_section(first, budget)
+        chosen = self._chooser.choose(sections, OFFERED * budget - _words(first.chain))
         return list(self._parts([first, *chosen], first, budget))
 
     def _budget(self) -> int:
-        if self._brief.words:
-            return self._brief.words
-        length, sections = self._brief.length, len(self._sections)
-        least, most = WORDS[length]
-        grown = np.interp(self._size, (ARTICLE, LONG), (least, most))
-        for_headings = PER_SECTION[length] * sections if sections > 1 else 0
-        return int(max(min(grown, 0.7 * self._size), min(for_headings, most, 0.45 * self._size)))
+        brief, sections = self._brief, len(self._sections)
+        if brief.words:
+            return brief.words
+        grown = float(np.interp(self._size, SIZES, WORDS[brief.length]))
+        if brief.style == "points":
+            grown = max(grown, POINTS / (1 + (brief.length == "short")))
+        for_headings = (
+            PER_SECTION[brief.length] * (sections > 1 or not self._is_article) * max(sections, 4)
+        )
+        for_headings = min(for_headings, WORDS[brief.length][-1], int(0.6 * self._size))
+        return int(max(min(grown, 0.75 * self._size), for_headings, 1))
 
     def _article(self, words: int) -> Part:
         """The model was trained on texts of this size. It reads the weightiest, and picks."""
-        weights, room = self._weights, min(self._room, P["pieces"])
+        weights, room = self._weights, min(self._room, ARTICLE)
         read: set[Statement] = set()
         for each in sorted(weights, key=lambda each: -weights[each] / each.quality):
-            if (size := self._pieces(set(each.chain) - read)) <= room:
+            if (size := self._pieces(set(each.chain) - read)) <= room or not read:
                 room -= size
                 read.update(each.chain)
-        offered = {e: w ** P["news"] * e.quality for e, w in weights.items() if e in read}
+        offered = {each: self._chooser.gain(each) ** 2 + 1e-9 for each in weights if each in read}
         return Part(offered, _chains(offered), words, self._brief.sentences, in_order=False)
 
     def _conversation(self, budget: int) -> list[Part]:
         """All of a short one. Of a long one, stretches of what matters most."""
-        chooser = Chooser(self._weights, self._headings)
+        brief = self._brief
         if self._pieces(self._body) <= self._room:
-            chosen = chooser.choose(self._said, budget + 40, self._sections)
-            words = self._brief.words or TALK[self._brief.length]
-            return [Part(_ranked(chosen), self._body, words, self._brief.sentences, spoken=True)]
-        budget = int(budget * P["tw"]) if budget > 60 else budget
-        count = max(round(budget / P["per"]), 1)
-        ranked = _ranked(chooser.choose(self._said, P["talk"] * count * P["per"], self._sections))
-        parts = []
-        for stretch in filter(
-            len, np.array_split(np.array(sorted(ranked, key=lambda e: e.index), object), count)
-        ):
-            kept = sorted(stretch, key=ranked.__getitem__, reverse=True)
-            while self._pieces(_chains(kept)) > self._room:
-                kept.pop()
-            parts.append(
+            ranked = _ranked(self._chooser.choose(self._sections, budget + 40))
+            return [
                 Part(
-                    {each: ranked[each] for each in kept},
-                    _chains(kept),
-                    P["per"],
-                    self._brief.sentences,
+                    ranked,
+                    self._body,
+                    brief.words or TALK[brief.length],
+                    brief.sentences,
                     spoken=True,
                 )
-            )
+            ]
+        count = brief.sentences or max(round(0.7 * budget / STRETCH), 1)
+        ranked = _ranked(
+            self._chooser.choose(self._sections, HEARD * count * STRETCH) or self._said[:1]
+        )
+        chosen, parts = _in_order(ranked), []
+        for places in filter(len, np.array_split(np.arange(len(chosen)), count)):
+            kept = sorted((chosen[at] for at in places), key=ranked.__getitem__, reverse=True)
+            while kept[1:] and self._pieces(_chains(kept)) > self._room:
+                kept.pop()
+            offered = {each: ranked[each] for each in kept}
+            parts.append(Part(offered, _chains(kept), STRETCH, brief.sentences and 1, spoken=True))
         return parts
 
-    def _by_section(self, chooser: Chooser, first: Statement, budget: int) -> list[Part]:
+    def _by_section(self, first: Statement, budget: int) -> list[Part]:
         """The largest sections each get words by their size, under their own heading."""
         main = {
             name: held
             for name, held in self._sections.items()
-            if not name or role(name) != "aside" or first in held
+            if first in held or max(map(self._weights.__getitem__, held)) >= WORTHY
         }
         shares = {name: _words(held) ** 0.5 for name, held in main.items()}
         kept = sorted(shares, key=lambda name: (first not in main[name], -shares[name]))
@@ -127,7 +141,7 @@ class Planner:
         for name in (name for name in main if name in kept):
             words = budget * shares[name] / sum(shares[each] for each in kept)
             chosen = [first] * (first in main[name])
-            chosen += chooser.choose(main[name], P["offered"] * words - _words(chosen), {})
+            chosen += self._chooser.choose({name: main[name]}, OFFERED * words - _words(chosen))
             for number, part in enumerate(self._parts(chosen, first, words)):
                 part.heading = None if number else name
                 parts.append(part)
@@ -136,12 +150,12 @@ class Planner:
     def _parts(
         self, chosen: list[Statement], first: Statement, words: float | None
     ) -> Iterator[Part]:
-        """Cut the chosen sentences into windows, each with its share of the words."""
+        """Cut the chosen sentences into windows, each with its share of the words, or all."""
         ranked = _ranked(chosen)
         groups: list[list[Statement]] = []
-        for each in sorted(chosen, key=lambda each: each.index):
+        for each in _in_order(chosen):
             last = groups[-1] if groups else []
-            full = len(last) >= P["para"] and set(each.chain).isdisjoint(_chains(last))
+            full = len(last) >= PARAGRAPH and set(each.chain).isdisjoint(_chains(last))
             if not groups or full or self._pieces(_chains([*last, each])) > self._room:
                 groups.append([])
             groups[-1].append(each)
@@ -149,15 +163,22 @@ class Planner:
         for group in groups:
             read, opening = _chains(group), first if first in group else None
             yield Part(
-                {e: ranked[e] for e in group}, read, int(share * _words(read)), first=opening
+                {each: ranked[each] for each in group},
+                read,
+                int(share * _words(read)),
+                first=opening,
             )
 
     def _pieces(self, read: Iterable[Statement]) -> int:
         """At most. A speaker's name is put before each run of a turn's sentences."""
-        return sum(
-            self._sizes[each.index] + 1 + (each.block.kind == "turn") * _label(each)
-            for each in read
-        )
+        total, before = 0, None
+        for each in _in_order(read):
+            total += int(self._sizes[each.index]) + 1
+            label = each.block.kind == "turn" and not each.opens and each.block.label
+            if label and (not before or before.block is not each.block):
+                total += len(label.text.encode()) + 3
+            before = each
+        return total
 
 
 def is_conversation(body: list[Statement]) -> bool:
@@ -168,8 +189,11 @@ def is_conversation(body: list[Statement]) -> bool:
     return len(turns) > len(body) / 2 and len(set(turns)) > 1
 
 
-def _label(each: Statement) -> int:
-    return 0 if each.opens or not each.block.label else len(each.block.label.text.encode()) // 2 + 3
+def _reads_as_news(document: Document, body: list[Statement]) -> bool:
+    """Plain prose that addresses nobody. Such a text puts its point first."""
+    own = [each for each in body if {'"', "“"}.isdisjoint(document.sentences[each.index])]
+    addressing = sum(not ADDRESS.isdisjoint(map(bare, each.words)) for each in own)
+    return all(each.block.kind == "paragraph" for each in body) and addressing <= len(own) / 2
 
 
 def _sections(said: list[Statement]) -> Sections:
@@ -190,7 +214,11 @@ def _ranked(chosen: list[Statement]) -> dict[Statement, float]:
 
 
 def _chains(chosen: Iterable[Statement]) -> list[Statement]:
-    return sorted({link for each in chosen for link in each.chain}, key=lambda each: each.index)
+    return _in_order({link for each in chosen for link in each.chain})
+
+
+def _in_order(said: Iterable[Statement]) -> list[Statement]:
+    return sorted(said, key=lambda each: each.index)
 
 
 def _words(said: Iterable[Statement]) -> int:

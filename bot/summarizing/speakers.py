@@ -16,7 +16,8 @@ SPEECH = frozenset(
     map(
         term,
         word_set(
-            "ask tell want invite suggest advise recommend remind offer think thank say agree inform wish propose need like"
+            "ask tell want invite suggest advise recommend remind offer think thank say agree "
+            "inform wish propose need like"
         ),
     )
 )
@@ -66,7 +67,7 @@ class Talk:
         return None
 
     def _with_names(self, words: list[str]) -> tuple[list[str], list[int]]:
-        """With each speaker, called by the whole name or its first word, as one word, and where each stood."""
+        """With each speaker's whole or first name as one word, and where each word stood."""
         found, places, at = [], [], 0
         while at < len(words):
             rest = [bare(word) for word in words[at : at + 5]]

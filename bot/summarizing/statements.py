@@ -1,6 +1,7 @@
 """Which sentences a summary may use, and what must come before each for it to be true."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 from bot.documents.blocks import Block
 from bot.documents.document import Document
@@ -23,12 +24,11 @@ PHRASES = (
 # "This report" is the text itself, and needs nothing before it.
 WORKS = word_set(
     "paper report document article chapter guide manual agreement contract book specification post "
-    "invention disclosure letter memo recipe tutorial lecture talk video thesis meeting"
+    "invention disclosure letter memo recipe tutorial lecture talk video thesis meeting study work"
 )
-# These are the text itself only where they open a paragraph.
-UNDERTAKINGS = word_set("study work policy proposal page application survey note plan project")
 BANS = word_set("prohibited forbidden banned excluded exclusions exceptions myths avoid don'ts")
 LONGEST_CHAIN = 3  # sentences
+LONGEST = 140  # pieces of such a chain
 
 
 @dataclass(slots=True, eq=False)
@@ -48,6 +48,14 @@ class Statement:
         while chain[0].needs and len(chain) <= LONGEST_CHAIN:
             chain.insert(0, chain[0].needs)
         return chain
+
+    def introduces(self, other: "Statement") -> bool:
+        """Whether it is the heading of another, or opens its list."""
+        return self.block in (other.block.parent, other.block.heading)
+
+    def repeats(self, other: "Statement") -> bool:
+        mine, theirs = set(self.terms), set(other.terms)
+        return len(mine & theirs) > 0.65 * max(min(len(mine), max(len(theirs), 6)), 3)
 
 
 def statements(document: Document) -> list[Statement]:
@@ -74,12 +82,10 @@ def statements(document: Document) -> list[Statement]:
     return found
 
 
-def names_itself(words: list[str], opens: bool) -> bool:
+def names_itself(words: list[str]) -> bool:
     """Whether a sentence speaks of the text that it stands in."""
-    pairs = zip(words, words[1:], strict=False)  # noqa: RUF007
-    return any(
-        a in ("this", "present") and (b in WORKS or (opens and b in UNDERTAKINGS)) for a, b in pairs
-    )
+    pairs = pairwise(words)
+    return any(a in ("this", "present") and b in WORKS for a, b in pairs)
 
 
 def _needs(
@@ -89,7 +95,7 @@ def _needs(
     opens = each.opens
     if (
         before
-        and _leans(text, opens)
+        and _leans(text)
         and (not opens or not (before.block.is_heading or before.block.furniture))
     ):
         return before
@@ -111,9 +117,9 @@ def _needs(
     return None
 
 
-def _leans(text: str, opens: bool) -> bool:
+def _leans(text: str) -> bool:
     text = text[unlinked(text) :]
-    words = [bare(word) for word in words_of(text[:80])]
+    words = [bare(word) for word in words_of(text)]
     if not words:
         return False
     if (
@@ -131,38 +137,35 @@ def _leans(text: str, opens: bool) -> bool:
     places = [words, words[1:]] if words[0] in SUBORDINATE else [words]
     if words[0] in SUBORDINATE and ", " in text and len(text.partition(", ")[0].split()) <= 4:
         places.append([bare(word) for word in words_of(text.partition(", ")[2][:40])])
-    if any(
-        each[:1] and each[0] in POINTING and not names_itself(each[:2], opens) for each in places
-    ):
+    if any(each[:1] and each[0] in POINTING and not names_itself(each[:2]) for each in places):
         return True
-    clause = words[: min(len(text.partition(", ")[0].split()), 8)]
-    points = not {"this", "these"}.isdisjoint(clause) and not names_itself(words, opens)
+    # "This release" anywhere before the first comma, or in a short sentence, is an earlier one's.
+    clause = words[: len(text.partition(", ")[0].split())]
+    points = not {"this", "these"}.isdisjoint(clause[:14]) and not names_itself(words)
     return points or "however" in words[:6]
 
 
 def _is_sound(document: Document, chain: list[Statement]) -> bool:
     """Whether all that a sentence leans on can be said, and is not too much."""
-    if chain[0].needs or len(chain) > LONGEST_CHAIN:
+    pieces = sum(document.sentences.sizes[each.index] + 1 for each in chain)
+    if chain[0].needs or len(chain) > LONGEST_CHAIN or pieces > min(LONGEST, document.room // 2):
         return False
     return all(
-        each.quality > 0 or (each.index not in document.sentences.broken and _opens(each, after))
-        for each, after in zip(chain, chain[1:], strict=False)  # noqa: RUF007
+        each.quality > 0 or (each.index not in document.sentences.broken and each.introduces(after))
+        for each, after in pairwise(chain)
     )
-
-
-def _opens(each: Statement, after: Statement) -> bool:
-    return each.block in (after.block.parent, after.block.heading)
 
 
 def _quality(text: str, each: Statement) -> float:
     """How much this reads as a sentence of prose that states something."""
     typed = text.split()
+    requests = each.words[1:2] == ["you"] and each.words[0] in ("can", "could", "would", "will")
     if (
         len(each.words) < 3
         or not each.terms
         or "://" in text
         or text[0] == "*"
-        or ends_sentence(text, ":?")
+        or ends_sentence(text, ":;," + "?" * (not requests))
     ):
         return 0
     if (
@@ -178,7 +181,7 @@ def _quality(text: str, each: Statement) -> float:
     lower = sum(word[0].islower() for word in typed)
     if plain < 0.6 * len(typed) or lower < 0.3 * len(typed):
         return 0
-    quality = min(1, (plain / len(typed) / 0.9) ** 3) * min(1, len(typed) / 9)
+    quality = min(1, (plain / len(typed) / 0.9) ** 3) * min(1, len(typed) / 9, len(each.terms) / 4)
     if STOPWORDS.isdisjoint(each.words):
         quality *= 0.5
     if each.block.kind != "item":

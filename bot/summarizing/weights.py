@@ -1,51 +1,34 @@
 """How much each sentence, and each of its terms, matters to the whole text."""
 
-import math
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Hashable
 from itertools import pairwise
 
 from bot.documents.blocks import Block
-from bot.documents.outline import role
-from bot.documents.terms import AUXILIARIES, term, word_set
+from bot.documents.outline import Role, role
+from bot.documents.terms import AUXILIARIES, term, terms, word_set
 from bot.summarizing.statements import Statement, names_itself
 
 # How many times more a sentence counts for each of these.
-W = dict(
-    summary=3.0,
-    ending=1.6,
-    opening=1.4,
-    aside=0.1,
-    early=2.0,
-    reach=150.0,
-    section=1.5,
-    paragraph=1.15,
-    itself=2.0,
-    verdict=1.6,
-    item=0.8,
-    pointer=0.4,
-    deep=0.85,
-    title=2.0,
-    heading=1.0,
-    pair=0.5,
-    power=0.7,
-    fade=0.3,
-    cost=0.8,
-    prior=1.0,
-    spread=0.8,
-    chain=0.8,
-    first=0.7,
-    person=1.0,
-    rare=0.0,
-    open=1.0,
-    flat=0.0,
-)
+ROLES: dict[Role | None, float] = {"summary": 3, "ending": 1.6, "opening": 1.4, "aside": 0.1}
+SUBSECTION = 0.85
+OPENS_SECTION, OPENS_PARAGRAPH = 1.5, 1.15
+NAMES_ITSELF = 1.5  # "This report shows ..."
+VERDICT = 1.6  # "We found ..."
+ON_TOPIC = 1.25  # it has a term of its section's heading
+POINTS_ELSEWHERE = 0.4  # "See figure 2"
+EARLY, REACH = 2, 150  # the first words count so much more, and half as much after so many
+
+# And each of its terms.
+IN_TITLE, PAIR = 2, 0.5
+REPEATS = 0.7  # the power of a term's count
+
 # Verbs by which authors say what they did, and meetings what they settled.
 VERDICTS = frozenset(
-    map(term, word_set("propose present introduce show find conclude demonstrate agree decide aim"))
+    terms("propose present introduce show find conclude demonstrate agree decide aim")
 )
 POINTERS = word_set(
-    "figure fig figs table section appendix see equation eq theorem lemma click below above following"
+    "figure fig figs table section appendix see equation eq theorem lemma click below above"
 )
 
 Feature = Hashable  # a term, or two in a row
@@ -57,49 +40,44 @@ def features(statement: Statement) -> set[Feature]:
 
 def standing(said: list[Statement]) -> dict[Statement, float]:
     """What the text's structure and its author's own signals say of each sentence."""
-    roles: dict[Block | None, float] = {None: 1}
+    sections: dict[Block | None, float] = {None: 1}
+    topics: dict[Block | None, set[str]] = {}
     found, before = {}, 0
     for each in said:
         heading = each.block.heading
-        opens_section = heading not in roles
-        if heading and opens_section:
-            above = [h for h in [*heading.headings, heading] if h.kind == "heading"]
-            named = [W.get(found_role, 1) for h in above if (found_role := role(h))]
-            roles[heading] = (named[0] if named else 1) * W["deep"] ** max(len(above) - 1, 0)
-        weight = roles[heading] * (1 + W["early"] / (1 + before / W["reach"]))
-        weight *= W["section"] if opens_section else W["paragraph"] if each.opens else 1
-        weight *= W["itself"] if names_itself(each.words, each.opens) else 1
-        weight *= W["verdict"] if _gives_verdict(each.words) else 1
-        weight *= W["item"] if each.block.kind == "item" else 1
-        weight *= 1 if POINTERS.isdisjoint(each.words) else W["pointer"]
+        opens_section = heading not in sections
+        if opens_section:
+            above = [block for block in each.block.headings if block.kind == "heading"]
+            topics[heading] = {stem for block in above for stem in terms(block.text)}
+            named = next(filter(None, map(role, above)), None)
+            sections[heading] = ROLES.get(named, 1) * SUBSECTION ** max(len(above) - 1, 0)
+        weight = sections[heading] * (1 + EARLY / (1 + before / REACH))
+        weight *= OPENS_SECTION if opens_section else OPENS_PARAGRAPH if each.opens else 1
+        weight *= NAMES_ITSELF if names_itself(each.words) else 1
+        weight *= VERDICT if _gives_verdict(each.words) else 1
+        weight *= ON_TOPIC if topics.get(heading, set()).intersection(each.terms) else 1
+        weight *= 1 if POINTERS.isdisjoint(each.words) else POINTS_ELSEWHERE
         found[each] = weight * each.quality
         before += len(each.words)
     return found
 
 
-def importance(weights: dict[Statement, float], headings: list[Statement]) -> dict[Feature, float]:
+def importance(weights: dict[Statement, float], title: list[str]) -> dict[Feature, float]:
     """How likely a summary is to hold each term and pair: by how often, and where, they stand."""
-    counts: Counter[Feature] = Counter()
-    seen: Counter[Feature] = Counter()
+    held: dict[Feature, list[float]] = defaultdict(list)
     for each, weight in weights.items():
         for feature in features(each):
-            counts[feature] += weight
-            seen[feature] += 1
-    worth = {
-        feature: count ** W["power"]
-        * (W["pair"] if isinstance(feature, tuple) else 1)
-        * math.log(2 + len(weights) / seen[feature]) ** W["rare"]
-        for feature, count in counts.items()
-        if seen[feature] > 1 or not isinstance(feature, tuple)
+            held[feature].append(weight)
+    titled = {*title, *pairwise(title)}
+    return {
+        feature: sum(each) ** REPEATS
+        * (PAIR if isinstance(feature, tuple) else 1)
+        * (IN_TITLE if feature in titled else 1)
+        for feature, each in held.items()
+        if len(each) > 1 or not isinstance(feature, tuple)
     }
-    for kind in "title", "heading":
-        for feature in {
-            f for each in headings if each.block.kind == kind for f in features(each)
-        } & worth.keys():
-            worth[feature] *= W[kind]
-    return worth
 
 
 def _gives_verdict(words: list[str]) -> bool:
-    said = [word for word in words if word not in AUXILIARIES]
+    said = [word for word in words if word not in AUXILIARIES] if "we" in words else []
     return any(a == "we" and term(b) in VERDICTS for a, b in pairwise(said))

@@ -8,8 +8,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from bot.checkpoint.config import TASKS
-from bot.conversation.talk import TUNED_HISTORY
-from bot.generation.prompt import OVERHEAD, assemble
+from bot.generation.prompt import OVERHEAD, TUNED_HISTORY, assemble, recent
 from bot.training.rows import Row, Troubles
 from tokenizer import CONTROLS, EOS, Tokenizer
 
@@ -57,7 +56,7 @@ def encode(
     message = message[: room if row.task == "chat" else room // 2]
     room -= len(message)
     if row.task == "chat":  # the latest turns, as when it is served
-        context = context[max(len(context) - min(room, TUNED_HISTORY), 0) :]
+        context = recent(context, min(room, TUNED_HISTORY))
     said = row.targets[0]
     is_control = said in CONTROL_TARGETS.get(row.task, ())
     target = [*([CONTROLS.index(said)] if is_control else tokenizer.ids(said)), EOS]

@@ -1,5 +1,6 @@
 """The chat and its attention map, as one Gradio component."""
 
+import asyncio
 import json
 import secrets
 from collections.abc import Awaitable, Callable, Generator
@@ -51,6 +52,15 @@ def panel(service: Service, height: str) -> gr.HTML:
     The script calls the functions below directly. Gradio's queue would add 50 ms to each update.
     """
     jobs: TTLCache[str, Job[Event]] = TTLCache(1000, 120)
+    timer: asyncio.TimerHandle | None = None
+
+    def sweep() -> None:
+        """A reply that nobody fetches must not keep its text until the next visitor comes."""
+        nonlocal timer
+        jobs.expire()
+        if timer:
+            timer.cancel()
+        timer = asyncio.get_running_loop().call_later(jobs.ttl, sweep) if jobs else None
 
     @_answering
     async def start(data: Any) -> dict:
@@ -63,6 +73,7 @@ def panel(service: Service, height: str) -> gr.HTML:
         files = getattr(data, "files", [])
         name = secrets.token_hex(16)
         jobs[name] = service.workers.start(lambda: events(service, ask, files))
+        sweep()
         return {"job": name, "events": []}
 
     @_answering

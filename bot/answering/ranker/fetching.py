@@ -73,7 +73,7 @@ class RankerSource:
         with path.open("rb") as file:
             if hashlib.file_digest(file, "sha256").hexdigest() != HASHES[name]:
                 raise CheckpointError(
-                    f"{path} is damaged, or is not {name} of {REPOSITORY}. Delete it, and get it again."
+                    f"{path} is damaged, or is not {name} of {REPOSITORY}. Get it again."
                 )
         return path
 

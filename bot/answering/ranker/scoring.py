@@ -1,5 +1,6 @@
 """Score passages on ONNX Runtime."""
 
+import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -11,6 +12,8 @@ LONGEST_PAIR = 256  # of the ranker's pieces; a question and a passage come to a
 
 class Ranker:
     def __init__(self, graph: Path | bytes, vocabulary: Path, threads: int) -> None:
+        # Its telemetry starts when it is imported, before any call could turn it off.
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
         import onnxruntime
         import tokenizers
 

@@ -1,9 +1,10 @@
 """Whose a hyphen at a line's end is: the typesetter's (in-come) or the writer's (forty-two)."""
 
-import functools
 import re
-from collections.abc import Container, Iterable
+from collections.abc import Iterable
 from itertools import pairwise
+
+from bot.documents.language import english_words
 
 WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 
@@ -40,14 +41,7 @@ class Hyphens:
         if f"{head}-{tail}" in self._spelled:
             return False
         head, tail = head.rpartition("-")[2], tail.partition("-")[0]
-        if head + tail in self._spelled or head + tail in _english():
+        if head + tail in self._spelled or head + tail in english_words():
             return True
         shortest = 2 if compound else 3  # the list has many two-letter words that are syllables
-        return not all(len(half) >= shortest and half in _english() for half in (head, tail))
-
-
-@functools.cache
-def _english() -> Container[str]:
-    from spellchecker import SpellChecker
-
-    return SpellChecker(language="en").word_frequency.dictionary
+        return not all(len(half) >= shortest and half in english_words() for half in (head, tail))

@@ -1,0 +1,152 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from bot import TextError
+from bot.answering.index import index_of
+from bot.conversation.conversation import MOST_TEXTS
+from bot.conversation.routing import NO_TEXT
+
+CASES = [
+    pytest.param(
+        case,
+        id=f"{name}-{number}",
+        marks=[pytest.mark.xfail(reason=case["miss"], strict=True)] if "miss" in case else [],
+    )
+    for name in ("hard", "everyday", "fresh", "examples")
+    for number, case in enumerate(
+        map(
+            json.loads,
+            (Path(__file__).parent.parent / f"cases/{name}.jsonl").open(encoding="utf-8"),
+        ),
+        1,
+    )
+]
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_cases(bot, texts, root, case):
+    examples = {p.stem: p.read_text("utf-8") for p in (root / "bot/web/examples").glob("*.txt")}
+    conversation = bot.conversation((texts | examples)[case["text"]] if case["text"] else None)
+    for message in case["messages"]:
+        said = (reply := conversation.send(message)).read()
+    if case.get("unanswered"):
+        assert reply.kind == "closest" or said == "The text doesn't say.", said
+    else:
+        assert reply.kind == case.get("kind", reply.kind) != "closest", said
+        assert [each for each in case.get("has", []) if each not in said] == [], said
+
+
+def test_a_new_paste_is_added_and_each_text_is_indexed_once(bot, texts):
+    conversation = bot.conversation()
+    assert conversation.send("What is the capital of Peru?").read() == NO_TEXT
+    assert "Marlow" in conversation.send(texts["bridge"]).read()
+    index = index_of(conversation.documents[0])
+    assert "Marlow" not in conversation.send(texts["reef"]).read()
+    assert conversation.text == f"{texts['bridge']}\n\n{texts['reef']}"
+    assert conversation.send("Who is the mayor?").read() == "Helen Okafor"
+    assert index_of(conversation.documents[0]) is index
+    conversation.load(texts["gym"])
+    assert (conversation.text, conversation.history) == (texts["gym"], [])
+
+
+def test_a_question_goes_first_to_the_newest_text_and_names_its_place(bot, texts):
+    conversation = bot.conversation()
+    conversation.add(
+        "# Old lease\n\nThe rent is $900 a month.\n\f## Keys\n\nThe spare key is kept by Ingrid Holm.",
+        "old.pdf",
+    )
+    conversation.add("The rent is $1,100 a month. The flat has a balcony.", "new.txt")
+    assert "$1,100" in conversation.send("How much is the rent?").read()
+    assert "$900" in conversation.send("How much is the rent in old.pdf?").read()
+    conversation.add(texts["reef"], "reef.txt")
+    tokens = list(reply := conversation.send("Who keeps the spare key?"))
+    best = reply.passages[0]
+    assert (reply.text, best.name, best.page, best.section) == ("Ingrid Holm", "old.pdf", 2, "Keys")
+    tokens = list(reply := conversation.send("Who led the survey of the reef?"))
+    assert reply.passages[0].name == "reef.txt"
+    assert conversation.text[slice(*tokens[-1].source)] == tokens[-1].text.strip()
+    assert all(
+        conversation.text[each.start : each.end] == each.text
+        for each in [*reply.passages, reply.evidence]
+    )
+
+
+def test_a_batch_is_summarized_text_by_text_and_no_window_crosses(bot, texts):
+    conversation = bot.conversation()
+    conversation.add_all(bot.document(texts[name], f"{name}.txt") for name in ("bridge", "reef"))
+    border = len(texts["bridge"])
+    for message in "summarize", "When will the work begin?":
+        for token in (reply := conversation.send(message)):
+            read = token.offsets[token.offsets >= 0]
+            assert (read <= border).all() or (read > border).all()
+        assert message != "summarize" or [
+            line for line in reply.text.split("\n") if ".txt" in line
+        ] == ["bridge.txt:", "reef.txt:"]
+
+
+def test_too_many_texts_are_refused_and_none_is_lost(bot):
+    conversation = bot.conversation("The first text.")
+    with pytest.raises(TextError, match="1,000 texts"):
+        conversation.add_all(f"Text {n}" for n in range(MOST_TEXTS))
+    assert conversation.text == "The first text."
+
+
+def test_each_of_several_questions_is_answered(bot, texts):
+    conversation = bot.conversation(texts["handbook"])
+    said = conversation.send(
+        "How many days of leave do staff get?\nWho manages the pension?\nHow often are laptops replaced?"
+    ).read()
+    assert all(each in said for each in ("25", "Oakline", "three years"))
+    assert len(conversation.documents) == 1
+
+
+@pytest.mark.parametrize(
+    ("messages", "right", "wrong"),
+    [
+        (["How often are laptops replaced?", "why?"], "warranty", "rota"),
+        (["How far ahead must leave be booked?", "why?"], "rota", "warranty"),
+        (["Who approves claims for expenses?", "who else?"], "Paul Okoro", "Imran"),
+        (
+            ["How much does Larkfield pay into the pension?", "and who manages it?"],
+            "Oakline",
+            "Mei",
+        ),
+        (["How much does Larkfield pay into the pension?", "tell me more"], "10% more", "train"),
+        (
+            ["Who manages the pension?", "thanks", "where does it say that?"],
+            "(Pension):\nThe pension is managed by Oakline",
+            "6%",
+        ),
+        (
+            ["Who manages the pension?", "Who do I report a lost laptop to?"],
+            "Imran Shah",
+            "Oakline",
+        ),
+    ],
+)
+@pytest.mark.parametrize("stateless", [False, True])
+def test_a_follow_up_uses_the_turn_before_it(bot, texts, messages, right, wrong, stateless):
+    conversation, rebuilt = bot.conversation(texts["handbook"]), bot.conversation(texts["handbook"])
+    for message in messages[:-1]:
+        rebuilt.recall(message, conversation.send(message).read())
+    said = (rebuilt if stateless else conversation).send(messages[-1]).read()
+    assert right in said and wrong not in said, said
+
+
+def test_shorter_is_shorter_and_longer_is_longer(bot, texts):
+    conversation = bot.conversation()
+    sizes = [
+        len(conversation.send(m).read().split())
+        for m in (texts["handbook"], "too long", "more detail please")
+    ]
+    assert sizes[1] < min(sizes[0], sizes[2])
+    assert conversation.send("5 bullet points").read().count("\n- ") == 4
+    assert conversation.send("in one sentence").read().count(".") == 1
+
+
+def test_small_talk_points_into_the_message_and_not_the_text(bot, article):
+    tokens = list(reply := bot.conversation(article).send("I just got a new job!"))
+    assert reply.kind == "chat" and "Congrat" in reply.text
+    assert all(token.source is None and token.message_offsets.max() == 21 for token in tokens)
