@@ -135,7 +135,7 @@ def see(bot: Bot, case: Case, ranker: object, trust: Trust) -> Seen:
         case.set, has(found.evidence)
     )
     passages = [(each.signs, has(each.sentences)) for each in found.ranked]
-    quoted = has(whole_list(found, question) or telling(found))
+    quoted = has(whole_list(found, question) or telling(found, question))
     return Seen(case.set, passages, found.signs, quoted, exact, f1, bool(case.gold))
 
 

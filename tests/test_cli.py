@@ -71,7 +71,7 @@ def test_a_batch_keeps_its_order_and_goes_on_past_bad_input(bot, gistbot, texts,
     ]
     assert [result.get("summary") for result in results] == wanted
     assert (results[2]["id"], results[3]["line"], done.returncode) == (7, 3, 1)
-    assert "b.pdf is damaged" in done.stderr
+    assert "b.pdf: It is damaged" in done.stderr
 
 
 def test_a_text_cannot_steer_the_terminal(gistbot, tmp_path):

@@ -65,13 +65,18 @@ def is_sure(finding: Finding) -> bool:
 
 def is_short(finding: Finding, question: Question) -> bool:
     """Whether the GRU's span will do for an answer."""
-    signs = finding.signs
-    suits = not question.wants_sentences or _picks_an_option(finding, question)
-    trusted = finding.exact >= finding.trust.weights["least"]["exact"]
-    return bool(
-        (suits and trusted and signs["agrees"] and not signs["echoes"])
-        or (suits and question.is_closed and signs["agrees"])
+    if not finding.signs["agrees"]:
+        return False
+    if question.wants_sentences:
+        return _picks_an_option(finding, question)
+    # "Litres" does not answer "How much?" where its sentence has the figure.
+    around, said = (
+        finding.ranked[0].document.sentences.join(finding.evidence).text,
+        finding.reading.answer.text,
     )
+    if question.wants_amount and any(map(str.isdigit, around)) and not any(map(str.isdigit, said)):
+        return False
+    return finding.exact >= finding.trust.weights["least"]["exact"] and not finding.signs["echoes"]
 
 
 def _outcome(request: Request, texts: Texts, question: Question, finding: Finding) -> Tokens:
@@ -88,7 +93,7 @@ def _outcome(request: Request, texts: Texts, question: Question, finding: Findin
     elif not (listed := whole_list(finding, question)) and is_short(finding, question):
         sentences, tokens = finding.evidence, finding.reading.tokens(document.text)
     else:
-        sentences = listed or telling(finding)
+        sentences = listed or telling(finding, question)
         tokens = quote(laid_out(document, sentences), document.text)
     rest_on(request, texts, document, document.extent(sentences))
     yield from texts.shifted(document, (token for token in tokens))
@@ -130,19 +135,17 @@ def _gather(request: Request, texts: Texts, places: list[tuple[Document, int]]) 
 
 def source_of(request: Request, texts: Texts, document: Document, span: Span) -> Tokens:
     """For "where does it say that?": the evidence of an earlier answer, and its place."""
-    sentences = range(document.sentence_at(span[0]), document.sentence_at(span[1] - 1) + 1)
+    sentences = document.sentences_at(span)
     request.status.passages = [passage := texts.passage(document, span)]
     rest_on(request, texts, document, span)
     line = document.text.count("\n", 0, span[0]) + 1
     yield from say(f"It says so here ({passage.place() or f'line {line}'}):")
-    yield from texts.shifted(
-        document, quote(laid_out(document, sentences or [sentences.start]), document.text, "\n")
-    )
+    yield from texts.shifted(document, quote(laid_out(document, sentences), document.text, "\n"))
 
 
 def more_of(request: Request, texts: Texts, document: Document, span: Span, said: str) -> Tokens:
     """For "tell me more": an earlier answer's evidence if it was not shown, and what follows it."""
-    first, last = document.sentence_at(span[0]), document.sentence_at(span[1] - 1)
+    first, last = (held := document.sentences_at(span))[0], held[-1]
     start = last + 1 if document.sentences[last][-30:].lower() in said.lower() else first
     sentences = list(_following(document, start, document.owners[last]))
     if not sentences:

@@ -70,6 +70,8 @@ def finding_signs(
 ) -> Signs:
     best, asked = ranked[0], question.terms
     index, around = index_of(best.document), best.document.sentences.join(evidence).text
+    subjects = question.subjects
+    unknown = sum(stem not in index for stem in subjects) / max(len(subjects), 1)
     rival = max((each.score for each in ranked[1:]), default=best.score - 4)
     return {
         "share": 1 / sum(math.exp(each.score - best.score) for each in ranked),
@@ -81,11 +83,9 @@ def finding_signs(
         "focus": max(bearing.values()),
         "echoes": set(terms(reading.answer.text)) <= set(asked),
         "evidence coverage": index.coverage(asked, (t for i in evidence for t in index.terms[i])),
-        "unknown words": sum(stem not in index for stem in asked) / max(len(asked), 1),
-        # The GRU overlooks a subject that the text lacks, and in a short question each term is one.
-        "unknown subject": sum(stem not in index for stem in asked) / len(asked)
-        if 0 < len(asked) <= 3 and len(index.passages) < 6
-        else 0,
+        "unknown words": unknown,
+        # The GRU overlooks a subject that a short text lacks.
+        "unknown subject": unknown * (len(subjects) <= 3 and len(index.passages) < 6),
         "headed": bool(index.labels[best.number]),
         "unknown name": any(stem not in index for stem in question.names),
         "asked words": math.log(1 + len(asked)),

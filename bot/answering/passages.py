@@ -118,13 +118,13 @@ def _belongs(item: Block, first: Block) -> bool:
     )
 
 
-def context(document: Document, passage: range) -> list[Block]:
+def context(document: Document, passage: Sequence[int]) -> list[Block]:
     """What a passage stands under: its last headings, and its header or its list's opening."""
-    block = document.owners[passage.start]
+    block = document.owners[passage[0]]
     return block.headings[-2:] + ([block.parent] if block.parent else [])
 
 
-def labelled(document: Document, passage: range) -> Excerpt:
+def labelled(document: Document, passage: Sequence[int]) -> Excerpt:
     """A passage behind what it stands under."""
     above = [document.words(b) for b in context(document, passage) if b.kind != "row"]
     labels = [label[max(len(label.text) - LONGEST_LABEL, 0), len(label.text)] for label in above]

@@ -10,6 +10,7 @@ from bot.documents.terms import AUXILIARIES, QUESTION_WORDS, bare, terms, word_s
 LINKS = word_set("and but so ok okay then also well")
 # "Do you know when ..." and "Can you tell me ..." only lead up to the question.
 LEADS = word_set("know say mention tell find show give list")
+LIGHT = frozenset(terms("give take make need go come put use mean want happen cost"))
 MEASURES = word_set("much many long old far often big large high soon early late fast tall heavy")
 
 
@@ -29,6 +30,11 @@ class Question:
     @cached_property
     def terms(self) -> list[str]:
         return terms(self.text.rpartition(". ")[0]) + terms(" ".join(self._words))
+
+    @property
+    def subjects(self) -> list[str]:
+        """Its terms, less the verbs that a text would hardly repeat."""
+        return [stem for stem in self.terms if stem not in LIGHT]
 
     @property
     def names(self) -> list[str]:
@@ -53,6 +59,10 @@ class Question:
         asking, following = self._asking
         dated = following in ("year", "date", "time", "percentage", "percent", "day", "age")
         return asking == "when" or (asking == "how" and following in MEASURES) or dated
+
+    @property
+    def wants_amount(self) -> bool:
+        return self._asking in (("how", "much"), ("how", "many"))
 
     @property
     def wants_sentences(self) -> bool:

@@ -54,7 +54,7 @@ def whole_list(finding: Finding, question: Question) -> range | None:
     return range(start, stop) if whole and stop - start > 1 else None
 
 
-def telling(finding: Finding) -> range:
+def telling(finding: Finding, question: Question) -> range:
     """The run of sentences that bears most on the question, as many as there is room for."""
     document, among, bearing = (
         finding.ranked[0].document,
@@ -65,7 +65,12 @@ def telling(finding: Finding) -> range:
     top = max(core, key=bearing.__getitem__)
     if document.owners[top].kind == "row":
         return among
-    alone = bearing[top] >= DECISIVE and not document.sentences[top].endswith(("?", ":"))
+    explains = question.wants_sentences and not question.is_closed
+    alone = (
+        bearing[top] >= DECISIVE
+        and not explains
+        and not document.sentences[top].endswith(("?", ":"))
+    )
     runs = [
         range(start, stop)
         for start in range(among.start, top + 1)

@@ -45,12 +45,10 @@ class Search:
         document = ranked[0].document
         read = [each for each in ranked[:READ] if each.document is document]
         reading = read_span(self.request, self._context(read), self.question.text)
-        start, end = reading.answer.extent() or ranked[0].span
-        first, last = document.sentence_at(start), document.sentence_at(end - 1)
-        evidence = range(first, max(first, last) + 1)
+        evidence = document.sentences_at(reading.answer.extent() or ranked[0].span)
         for each in read:
             each.signs |= {"passage": each.score, "pull": reading.pull(each.span)}
-            each.signs["span"] = (first in each.sentences) * (1 - reading.none) * reading.sure
+            each.signs["span"] = (evidence.start in each.core) * (1 - reading.none) * reading.sure
         best = max(read, key=lambda each: self.trust.score("read passage", each.signs))
         ranked = [best, *(each for each in ranked if each is not best)]
         taken: dict[Document, set[int]] = defaultdict(set)
@@ -66,9 +64,17 @@ class Search:
         found = [each for document in documents for each in self._candidates(document)]
         found = sorted(found, key=lambda each: -each.score)[:CANDIDATES]
         if self.ranker:
-            scores = self._judge([labelled(each.document, each.core) for each in found[:FIRST]])
+            scores = self._judge(
+                [
+                    labelled(each.document, self._unsaid(each.document, each.core))
+                    for each in found[:FIRST]
+                ]
+            )
             if scores.max() < CLEAR and found[FIRST:]:
-                rest = [labelled(each.document, each.core) for each in found[FIRST:]]
+                rest = [
+                    labelled(each.document, self._unsaid(each.document, each.core))
+                    for each in found[FIRST:]
+                ]
                 scores = np.append(scores, self._judge(rest))
             found = found[: len(scores)]
             for each, score in zip(found, scores, strict=True):
@@ -77,6 +83,17 @@ class Search:
             each.signs |= passage_signs(self.question, each.document, each.number)
             each.score = self.trust.score("passage", each.signs)
         return sorted(found, key=lambda each: -each.score)
+
+    def _said(self, document: Document) -> set[int]:
+        """For "who else?", the sentences that gave the last answer."""
+        place = self.question.place
+        if not (self.question.elsewhere and place and place[0] is document):
+            return set()
+        return set(document.sentences_at(place[1]))
+
+    def _unsaid(self, document: Document, sentences: range) -> list[int]:
+        said = self._said(document)
+        return [i for i in sentences if i not in said] or list(sentences)
 
     def _judge(self, passages: list[Excerpt]) -> np.ndarray:
         """A follow-up alone lacks its subject, and with the question before it is dragged back."""
@@ -101,6 +118,7 @@ class Search:
         odds += 2 * np.array([reading.pull(document.extent(one)) for one in ones])
         if self.ranker and len(ones) > 1:
             odds = (odds + self._judge([labelled(document, one) for one in ones])) / 2
+        odds -= 20 * np.isin(best.sentences, self._unsaid(document, best.sentences), invert=True)
         odds = np.exp(odds - odds.max())
         return dict(zip(best.sentences, (odds / odds.sum()).tolist(), strict=True))
 
@@ -111,13 +129,12 @@ class Search:
         numbers = np.arange(len(words))
         near, early = np.zeros(len(words)), 1 / (1 + numbers / 4)
         if question.place and question.place[0] is document:
-            sentence = document.sentence_at(question.place[1][0])
+            sentence = document.sentences_at(question.place[1]).start
             last = bisect(index.passages, sentence, key=lambda each: each.start) - 1
             near = 0.5 ** np.abs(numbers - last)
         cheap = words + (NEAR if question.leans else NEARBY) * near + EARLY * early
-        if question.elsewhere and len(words) > 1:
-            numbers = numbers[near < 1]
-        chosen = numbers[np.argsort(-cheap[numbers], kind="stable")[:CANDIDATES]].tolist()
+        chosen = np.argsort(-cheap, kind="stable")[:CANDIDATES].tolist()
+        chosen = [n for n in chosen if not set(index.passages[n]) <= self._said(document)] or chosen
         # Each document's words are weighed by its own counts. This makes them comparable.
         weight = 0.2 + max(index.coverage(terms(question.whole), index.held(n)) for n in chosen)
         for number in chosen:
@@ -130,7 +147,9 @@ class Search:
         writer = self.request.writer
         room = writer.room - len(writer.tokenizer.ids(self.question.text))
         for count in range(len(best), 0, -1):
-            order = sorted({i for each in best[:count] for i in each.sentences})
+            order = sorted(
+                {i for each in best[:count] for i in self._unsaid(each.document, each.core)}
+            )
             context = spelled_out(best[0].document, order)
             if len(writer.tokenizer.ids(context.text)) <= room:
                 return context

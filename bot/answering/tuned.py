@@ -30,8 +30,7 @@ def answer(request: Request, texts: Texts, question: Question, ranker: Ranker | 
             document, tokens = ranked[0].document, list(window.tokens(steps))
             span = ranked[0].span
             if source := tokens and tokens[0].source:
-                at = document.sentence_at(source[0])
-                span = document.extent(range(at, at + 1))
+                span = document.extent(document.sentences_at(source))
             rest_on(request, texts, document, span)
             yield from texts.shifted(document, (token for token in tokens))
             return

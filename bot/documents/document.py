@@ -113,10 +113,12 @@ class Document:
             0,
         )
 
-    def sentence_at(self, offset: int) -> int:
-        """The sentence that holds a place of the user's text, or the last before it."""
+    def sentences_at(self, span: Span) -> range:
+        """Those that a stretch of the user's text touches, or the last before it."""
         places, indexes = self._sentence_places
-        return int(indexes[max(int(np.searchsorted(places, offset, "right")) - 1, 0)])
+        found = np.searchsorted(places, (span[0], span[1] - 1), "right") - 1
+        first, last = indexes[np.maximum(found, 0)].tolist()
+        return range(first, max(first, last) + 1)
 
     def page(self, offset: int) -> int | None:
         """Counted from 1. None in a text without pages."""

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from bot.documents.blocks import Block
-from bot.documents.lines import Line
+from bot.documents.lines import Line, ends_sentence
 
 LONGEST_CELL = 200  # characters, on average; past that it is prose in columns
+LONGEST_NAME = 80  # characters of a column's, in pasted CSV
 CELLS = {
     mark: re.compile(rf'(?: *"((?:[^"]|"")*+)" *|((?:\\.|[^{mark}])*+))(?:[{mark}]|$)')
     for mark in "|\t,;"
@@ -57,6 +58,11 @@ def _fits(cells: list[Line], first: list[Line], line: Line, mark: str) -> bool:
     if not 2 <= len(cells) <= len(first) or len(line.text) > LONGEST_CELL * len(cells):
         return False
     if not any(map(str.isalpha, first[0].text)):  # "1.<tab>" opens an item, and "1,200" is a number
+        return False
+    # A quotation's comma has no space after it either, but a header is no sentence.
+    if mark in ",;" and (
+        ends_sentence(first[-1].text, ".!") or max(len(cell.text) for cell in first) > LONGEST_NAME
+    ):
         return False
     # In "Rent $1,200" the comma is the number's own.
     return mark != "," or not any(

@@ -193,7 +193,8 @@ def _reads_as_news(document: Document, body: list[Statement]) -> bool:
     """Plain prose that addresses nobody. Such a text puts its point first."""
     own = [each for each in body if {'"', "“"}.isdisjoint(document.sentences[each.index])]
     addressing = sum(not ADDRESS.isdisjoint(map(bare, each.words)) for each in own)
-    return all(each.block.kind == "paragraph" for each in body) and addressing <= len(own) / 2
+    prose = sum(each.block.kind == "paragraph" for each in body)
+    return prose >= 0.7 * len(body) and addressing <= len(own) / 2
 
 
 def _sections(said: list[Statement]) -> Sections:

@@ -192,8 +192,7 @@ def _citation(texts: Texts, span: Span) -> dict[str, Any]:
     end = start + span[1] - span[0]
     words = document.text[start:end]
     if document.sentences:
-        first, last = sorted((document.sentence_at(start), document.sentence_at(end - 1)))
-        words = document.sentences.join(range(first, last + 1)).spelled(document.text)
+        words = document.sentences.join(document.sentences_at((start, end))).spelled(document.text)
     words = " ".join(words.split())
     return {
         "start": span[0],

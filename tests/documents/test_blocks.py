@@ -202,6 +202,11 @@ def test_amounts_are_no_table(bot, shape, colon):
     assert "$1,200" in bot.answer(text, "How much is the rent?").read()
 
 
+def test_quotations_are_no_table(shape):
+    text = '"We won," said Al.\n"We lost," said Bo.\n"It was close," said Cy.'
+    assert {kind for kind, _ in shape(text)} == {"paragraph"}
+
+
 def test_running_heads_are_furniture_and_totals_are_not(bot, shape):
     pages = [
         "Harbour report\nThe wall was designed by a Dutch engineer, and it will cost the town about\nPage 1",

@@ -4,7 +4,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot import Decoding, GistbotError, SettingError, TextError
-from bot.documents.sentences import split
 from bot.reply import PULSE
 
 
@@ -17,7 +16,7 @@ def test_a_news_summary_streams_with_its_attention(bot, article):
     text = f"# **Bridge** to close\n\n{article}"
     tokens = list(reply := bot.summarize(text))
     assert "Marlow will close its central bridge" in reply.text
-    assert reply.text.startswith("Bridge to close\n\n") and 3 <= len(list(split(reply.text))) <= 4
+    assert reply.text.startswith("Bridge to close\n\n") and 30 <= len(reply.text.split()) <= 110
     assert (reply.finish_reason, reply.progress, reply.usage.completion_tokens) == (
         "stop",
         1,
