@@ -7,10 +7,9 @@ from bot.conversation.classifier import classifier, stem
 from bot.conversation.labels import best
 from bot.conversation.messages import Turn
 from bot.documents.excerpt import WORD
-from bot.documents.terms import term, word_set, words_of
+from bot.documents.terms import NUMBERS, term, word_set, words_of
 from bot.summarizing.brief import Brief
 
-NUMBERS = "one two three four five six seven eight nine ten".split()  # noqa: SIM905
 SENTENCES = word_set("sentence line point bullet takeaway fact thing idea highlight")
 SHORT, LONG = (
     word_set("short brief quick concise briefly nutshell"),

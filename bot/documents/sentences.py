@@ -30,15 +30,22 @@ def _boundaries(line: str) -> Iterator[Span]:
         found = sentencex.get_sentence_boundaries("en", line[at:end])
         if end < len(line) and len(found) > 1:  # the last may be unfinished
             end = at + found.pop()["start_index"]
-        starts = [at + each["start_index"] for each in found[1:]]
-        # A clause's number is no sentence, and none starts with a comma or a bracket's end.
-        starts = [
-            s
-            for s in starts
-            if line[at:s].strip("0123456789(). ") and line[s : s + 1] not in ",;)]"
-        ]
+        starts: list[int] = []
+        for start in (at + each["start_index"] for each in found[1:]):
+            if _is_boundary(line[starts[-1] if starts else at : start], line[start : start + 20]):
+                starts.append(start)
         yield from zip([at, *starts], [*starts, end], strict=True)
         at = end
+
+
+def _is_boundary(before: str, after: str) -> bool:
+    """Not after a clause's number, within "typing.Self" or "U.S.", or where the wording goes on."""
+    if not before.strip("0123456789(). ") or after[:1] in ",;)]":
+        return False
+    if before[-1].isascii() and not before[-1].isspace() and not after[0].isspace():
+        return False
+    word = after.lstrip().partition(" ")[0]
+    return not (before.lstrip()[:1].isupper() and word.isalpha() and word.islower())
 
 
 class Sentences:

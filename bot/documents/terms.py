@@ -24,6 +24,7 @@ PRONOUNS = word_set(
     "i me my mine myself we us our ours you your yours yourself he him his himself she her hers "
     "herself it its itself they them their theirs themselves this that these those"
 )
+NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 QUESTION_WORDS = word_set("what which who whom whose when where why how")
 STOPWORDS = (NEGATIONS | AUXILIARIES | PREPOSITIONS | PRONOUNS | QUESTION_WORDS) | word_set(
     "a an the and or but if so then than because while there here be been being having doing all "

@@ -18,7 +18,6 @@ from bot.summarizing.statements import Statement
 from tokenizer import EOS
 
 OVER = 1.7  # times its words that an article's summary may grow to with one more sentence
-LEANING = 0.5  # of a sentence's weight, for each that must come with it
 
 Chain = tuple[Statement, ...]
 
@@ -77,7 +76,7 @@ class Guide:
         looked = np.bincount(self._owners, attention[self.window.start :], len(self.part.read))
         pull = dict(zip(self.part.read, (looked + 1e-4).tolist(), strict=True))
         offered = self.part.offered
-        weights = np.array([pull[c[-1]] * offered[c[-1]] * LEANING ** (len(c) - 1) for c in chains])
+        weights = np.array([pull[c[-1]] * offered[c[-1]] for c in chains])
         return Options(weights / weights.sum(), lambda i: self._begin(state, chains[i]))
 
     def _is_enough(self, state: State) -> bool:
@@ -111,37 +110,41 @@ class Guide:
         return left
 
     def _begin(self, state: State, chain: Chain) -> tuple[int, State]:
-        sentence = self.document.sentences.join([chain[0].index])
-        if (
-            (label := chain[0].block.label)
-            and sentence.origin[0] == label.start
-            and chain[0].block.kind == "item"
-        ):
-            sentence = sentence[len(label.text), len(sentence.text)].strip()
-        leads_in = (
-            bool(chain[1:])
-            and chain[1].block is not chain[0].block
-            and not ends_sentence(sentence.text)
-        )
-        found = [_closed(cut, ":" if leads_in else ".") for cut in cuts(sentence)]
-        found = found[:1] if chain[1:] else found  # what is leant on is said whole
+        found = self._wordings(chain, state.said)
         ids = self.document.tokenizer.each([cut.text for cut in found])
-        alike = [
+        first = ids[0][0]
+        alike = tuple(
             Cut(*each, self.document)
             for each in zip(found, ids, strict=True)
-            if each[1][0] == ids[0][0]
-        ]
-        return ids[0][0], State(
-            (*state.said, chain[0]),
-            tuple(alike),
-            1,
-            chain[1:],
-            state.words,
-            bool(state.due),
-            state.points + (not state.due),
+            if each[1][0] == first
         )
+        begun = State((*state.said, chain[0]), alike, 1, chain[1:], state.words)
+        return first, begun._replace(follows=bool(state.due), points=state.points + (not state.due))
+
+    def _wordings(self, chain: Chain, said: Chain) -> list[Excerpt]:
+        """The ways to say a chain's first sentence: without an item's number, but with a speaker."""
+        block, label = chain[0].block, chain[0].block.label
+        sentence = self.document.sentences.join([chain[0].index])
+        if label and block.kind == "item" and chain[0].opens:
+            sentence = sentence[len(label.text), len(sentence.text)].strip()
+        leads_in = bool(chain[1:]) and chain[1].block is not block
+        found = [_closed(cut, ":" if leads_in else ".") for cut in cuts(sentence)]
+        found = found[:1] if chain[1:] else found  # what is leant on is said whole
+        if (
+            label
+            and block.kind == "turn"
+            and not chain[0].opens
+            and not (said and said[-1].block is block)
+        ):
+            name = self.document.words(block)[0, len(label.text) + 2]
+            return [Excerpt.join([name, cut]) for cut in found]
+        return found
 
     def _going_on(self, state: State, odds: np.ndarray) -> Options:
+        if len(state.cuts) == 1:
+            return Options(
+                np.ones(1), lambda _: (state.cuts[0].ids[state.at], state._replace(at=state.at + 1))
+            )
         forks: dict[int, list[Cut]] = {}
         for cut in state.cuts:
             if state.at < len(cut.ids):

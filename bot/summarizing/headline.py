@@ -43,7 +43,7 @@ def headline(request: Request, document: Document, brief: Brief) -> Tokens:
 def keeps_to(said: str, sentence: str) -> bool:
     """Whether a headline is the start of a sentence, less a word or two that only describe."""
     wanted, source = _marks(said), _marks(sentence)
-    if len(wanted) < 3 or not ATTRIBUTIONS.isdisjoint(words_of(sentence)):
+    if len(wanted) < 4 or not ATTRIBUTIONS.isdisjoint(words_of(sentence)):
         return False
     places = iter(range(len(source)))
     found = [next((at for at in places if source[at] == mark), None) for mark in wanted]

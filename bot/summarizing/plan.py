@@ -16,7 +16,7 @@ from bot.summarizing.weights import standing
 
 # A summary's words, for texts of SIZES words. Up to the middle size a text is one article.
 SIZES = (900, 1400, 2200)
-WORDS = {"short": (1, 1, 40), "medium": (33, 50, 170), "long": (130, 180, 450)}
+WORDS = {"short": (1, 1, 40), "medium": (35, 46, 170), "long": (130, 180, 450)}
 PER_SECTION = {"short": 0, "medium": 28, "long": 50}  # words that each heading is good for
 ADDRESS = word_set("i we you your")
 POINTS = 60  # the least words of a list of points
@@ -24,11 +24,13 @@ MOST_SECTIONS = 24
 WORTHY = 0.9  # the weight that some sentence must have for its section to be among them
 OFFERED = 1.15  # times its words are given to the model to pick from
 PARAGRAPH = 4  # sentences
-ARTICLE = 420  # pieces of an article that the model reads
+ARTICLE = 256  # pieces of an article that the model reads. More take longer, and score no better
+SWAY = 3  # the power of a sentence's gain, beside the model's attention to it
 # A conversation: the least pieces for one of a single window, and for a longer one the words that
 # each window is good for, and how many times as many it holds.
 TALK = {"short": 0, "medium": 39, "long": 60}
 STRETCH, HEARD = 35, 3
+TURN = 50  # words that its turns stay under, on average
 
 
 @dataclass
@@ -64,8 +66,8 @@ class Planner:
         brief, sections, budget = self._brief, self._sections, self._budget()
         if is_conversation(self._body):
             return self._conversation(budget)
-        few = budget <= WORDS["medium"][1] and (brief.sentences or 0) < 3
-        if len(sections) < 2 and self._size <= SIZES[1] and few:
+        few = budget <= WORDS["medium"][1] and (brief.sentences or 0) < 3 and brief.length != "long"
+        if self._is_article and few:
             return [self._article(budget)]
         first = self._chooser.opening()
         if brief.sentences:
@@ -92,13 +94,14 @@ class Planner:
 
     def _article(self, words: int) -> Part:
         """The model was trained on texts of this size. It reads the weightiest, and picks."""
-        weights, room = self._weights, min(self._room, ARTICLE)
+        gains = {each: self._chooser.gain(each) for each in self._weights}
         read: set[Statement] = set()
-        for each in sorted(weights, key=lambda each: -weights[each] / each.quality):
+        room = min(self._room, ARTICLE)
+        for each in sorted(gains, key=gains.__getitem__, reverse=True):
             if (size := self._pieces(set(each.chain) - read)) <= room or not read:
                 room -= size
                 read.update(each.chain)
-        offered = {each: self._chooser.gain(each) ** 2 + 1e-9 for each in weights if each in read}
+        offered = {each: gain**SWAY + 1e-9 for each, gain in gains.items() if each in read}
         return Part(offered, _chains(offered), words, self._brief.sentences, in_order=False)
 
     def _conversation(self, budget: int) -> list[Part]:
@@ -182,18 +185,18 @@ class Planner:
 
 
 def is_conversation(body: list[Statement]) -> bool:
-    """Whether most of it is turns, and not those of one speaker who gives a talk."""
-    turns = [
-        each.block.label.text for each in body if each.block.kind == "turn" and each.block.label
-    ]
-    return len(turns) > len(body) / 2 and len(set(turns)) > 1
+    """Whether most of it is short turns. A talk, an interview or a debate is prose with names."""
+    turns = [each for each in body if each.block.kind == "turn"]
+    blocks = {each.block for each in turns}
+    speakers = {block.label.text for block in blocks if block.label}
+    return len(turns) > len(body) / 2 and len(speakers) > 1 and _words(turns) < TURN * len(blocks)
 
 
 def _reads_as_news(document: Document, body: list[Statement]) -> bool:
     """Plain prose that addresses nobody. Such a text puts its point first."""
     own = [each for each in body if {'"', "“"}.isdisjoint(document.sentences[each.index])]
     addressing = sum(not ADDRESS.isdisjoint(map(bare, each.words)) for each in own)
-    prose = sum(each.block.kind == "paragraph" for each in body)
+    prose = sum(each.block.kind in ("paragraph", "turn") for each in body)
     return prose >= 0.7 * len(body) and addressing <= len(own) / 2
 
 

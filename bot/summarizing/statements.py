@@ -6,6 +6,7 @@ from itertools import pairwise
 from bot.documents.blocks import Block
 from bot.documents.document import Document
 from bot.documents.lines import ends_sentence
+from bot.documents.outline import role
 from bot.documents.terms import STOPWORDS, bare, is_negation, term, word_set, words_of
 from bot.summarizing.cuts import ATTRIBUTIONS, SUBORDINATE, unlinked
 
@@ -93,11 +94,7 @@ def _needs(
 ) -> Statement | None:
     block = each.block
     opens = each.opens
-    if (
-        before
-        and _leans(text)
-        and (not opens or not (before.block.is_heading or before.block.furniture))
-    ):
+    if before and _leans(text) and not before.block.furniture and not _is_general(before.block):
         return before
     if block.parent in last:
         return last[block.parent]
@@ -115,6 +112,11 @@ def _needs(
         if turned or (opens and not ends_sentence(block.text)):
             return heading
     return None
+
+
+def _is_general(block: Block) -> bool:
+    """Under a title or an "Introduction", "this" is the text itself."""
+    return block.kind == "title" or (block.is_heading and role(block) is not None)
 
 
 def _leans(text: str) -> bool:
@@ -142,6 +144,7 @@ def _leans(text: str) -> bool:
     # "This release" anywhere before the first comma, or in a short sentence, is an earlier one's.
     clause = words[: len(text.partition(", ")[0].split())]
     points = not {"this", "these"}.isdisjoint(clause[:14]) and not names_itself(words)
+    points |= ", " in text and len(clause) < 7 and clause[-1:] in (["that"], ["it"], ["them"])
     return points or "however" in words[:6]
 
 
@@ -164,7 +167,7 @@ def _quality(text: str, each: Statement) -> float:
         len(each.words) < 3
         or not each.terms
         or "://" in text
-        or text[0] == "*"
+        or text[0] in "*("
         or ends_sentence(text, ":;," + "?" * (not requests))
     ):
         return 0

@@ -45,7 +45,12 @@ def summarize(request: Request, document: Document, brief: Brief) -> Tokens:
     yield PULSE
     parts = Planner(document, body, brief).plan()
     gap = ""
-    if document.title and not brief.about and brief.length != "short" and not brief.sentences:
+    if (
+        document.title
+        and not brief.about
+        and not brief.sentences
+        and (brief.length != "short" or not brief.words)
+    ):
         yield from quote(document.words(document.title, labelled=False), text)
         gap = "\n\n"
     least = request.decoding.min_tokens

@@ -4,6 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot import Decoding, GistbotError, SettingError, TextError
+from bot.documents.sentences import split
 from bot.reply import PULSE
 
 
@@ -92,6 +93,30 @@ def test_retry_varies_and_free_decoding_is_unconstrained(bot, texts):
     assert len(sampled) > 1
     free = bot.summarize(text, decoding=Decoding(2, seed=1, free=True)).read()
     assert any(word not in text for word in free.split())
+
+
+def test_an_interview_keeps_its_words_and_its_speakers(bot, texts):
+    turns = [
+        f"Host: Can you tell us more?\nGuest: Well. {' '.join((texts[name] + texts['bridge']).split())}"
+        for name in ("reef", "flood")
+    ]
+    said = bot.summarize("\n".join(turns)).read().removeprefix("Host: Can you tell us more? ")
+    assert said.startswith("Guest: ") and said[7:40] in " ".join(turns)
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "It supports the typing.Self protocol.",
+        "They opposed the Korea-U.S. drills.",
+        "Lee et al. found no effect.",
+    ],
+)
+def test_no_name_is_cut_at_its_full_stop(sentence):
+    assert list(split(f"{sentence} It was new.")) == [
+        (0, len(sentence)),
+        (len(sentence) + 1, len(sentence) + 12),
+    ]
 
 
 def test_a_conversation_is_retold_with_the_right_speakers(bot, root):
