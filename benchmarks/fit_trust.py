@@ -68,7 +68,7 @@ OVERALL = [
 RANKER = ["ranker"]
 CASES = Path(__file__).resolve().parent.parent / "tests" / "cases"
 # The probabilities from which an answer is stated, a passage is offered, and a span is enough.
-LEAST = {"sure": 0.645, "near": 0.05, "exact": 0.65}
+LEAST = {"sure": 0.67, "near": 0.05, "exact": 0.65}
 PENALTY = 0.003
 # SQuAD's questions were written from their passages, and are far more than people's own.
 SHARES = {"squad": 4.0, "unanswerable": 0.2, "unrelated": 0.7, "everyday": 4.0, "short": 4.0}

@@ -51,7 +51,8 @@ def on_page(page: Page, files: list[Path], question: str) -> float:
     page.locator("[type=file]").set_input_files(named)
     if question:
         page.locator("textarea").press("Enter")
-    page.locator(".turn:last-child .actions").wait_for(timeout=120_000)
+    # A locator would look only every half second.
+    page.wait_for_function("document.querySelector('.turn:last-child .actions')", timeout=120_000)
     seconds = time.perf_counter() - began
     page.wait_for_timeout(2500)  # the suggested questions are being written
     page.get_by_role("button", name="Clear").click()

@@ -7,6 +7,7 @@ from bot.answering.findings import Candidate, Finding
 from bot.answering.gathering import gathered
 from bot.answering.index import index_of
 from bot.answering.numbered import numbered
+from bot.answering.passages import spelled_out
 from bot.answering.question import Question
 from bot.answering.quotations import WORDS, laid_out, telling, whole_list
 from bot.answering.ranker.scoring import Ranker
@@ -23,6 +24,7 @@ from bot.reply import PULSE, Evidence, Token, Tokens
 NO_ANSWER = "The text doesn't say."
 NOT_SURE = "I'm not sure. This is the closest passage:"
 NO_MORE = "The text says no more there."
+OF_A_MAIL = terms("email message send write written date")
 PASSAGES = 3
 MOST_GATHERED = 25
 
@@ -51,7 +53,7 @@ def answer(request: Request, texts: Texts, question: Question, ranker: Ranker | 
                 yield from _quoted(request, texts, document, sentences)
                 return
         findings.append(Search(request, question, ranker).find(documents))
-        if is_sure(findings[-1]):
+        if is_sure(findings[-1], question):
             break
     if findings:
         yield from _outcome(request, texts, question, max(findings, key=lambda each: each.right))
@@ -59,7 +61,14 @@ def answer(request: Request, texts: Texts, question: Question, ranker: Ranker | 
         yield from say(NO_ANSWER)
 
 
-def is_sure(finding: Finding) -> bool:
+def is_sure(finding: Finding, question: Question) -> bool:
+    # The date of a mail is not the date of what it tells of.
+    document, at = finding.ranked[0].document, finding.evidence.start
+    dated = question.wants_figure and document.owners[at].kind == "header"
+    if dated and set(question.terms).isdisjoint(
+        terms(spelled_out(document, [at]).text) + OF_A_MAIL
+    ):
+        return False
     return finding.right >= finding.trust.weights["least"]["sure"]
 
 
@@ -87,7 +96,7 @@ def _outcome(request: Request, texts: Texts, question: Question, finding: Findin
     if finding.right < finding.trust.weights["least"]["near"]:
         yield from say(NO_ANSWER)
         return
-    if not is_sure(finding):
+    if not is_sure(finding, question):
         request.status.kind, sentences = "closest", best.sentences
         tokens = chain(say(NOT_SURE), quote(laid_out(document, sentences), document.text, "\n"))
     elif not (listed := whole_list(finding, question)) and is_short(finding, question):

@@ -16,6 +16,7 @@ K1, B = 1.2, 0.6  # BM25's
 ALIKE = 0.3  # the least cosine of two words' vectors
 MOST_ALIKE = 8
 MOST_WORDS = 30_000  # with a vector: the commonest of the text
+BATCH = 1000  # words
 LONGEST_LABEL = 300  # characters
 
 
@@ -78,7 +79,12 @@ class Index:
         if self._vectors is None:
             stems = [stem for stem in self._places if stem.isalpha() and stem in self]
             stems = sorted(stems, key=lambda stem: -len(self._places[stem]))[:MOST_WORDS]
-            self._vectors = stems, writer.vectors([self._spelling[stem] for stem in stems])
+            table = np.empty((len(stems), writer.config.embedding), np.float32)
+            for at in range(0, len(stems), BATCH):  # all their pieces at once would take far more
+                table[at : at + BATCH] = writer.vectors(
+                    [self._spelling[s] for s in stems[at : at + BATCH]]
+                )
+            self._vectors = stems, table
         stems, table = self._vectors
         found = {}
         for stem, like in zip(

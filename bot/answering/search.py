@@ -19,6 +19,7 @@ from bot.documents.terms import terms
 from bot.generation.request import Request
 
 CANDIDATES = 24  # that the ranker scores
+FOLLOWING = 14  # for a follow-up, which it scores twice
 FIRST, CLEAR = 10, 7.5  # it stops after so many, if one has this score
 READ = 3  # of those, which the GRU reads together
 # In the choice of candidates, beside 1 for the best match of the question's own words.
@@ -62,7 +63,8 @@ class Search:
     def rank(self, documents: Sequence[Document]) -> list[Candidate]:
         """The best first."""
         found = [each for document in documents for each in self._candidates(document)]
-        found = sorted(found, key=lambda each: -each.score)[:CANDIDATES]
+        most = FOLLOWING if self.question.topic else CANDIDATES
+        found = sorted(found, key=lambda each: -each.score)[:most]
         if self.ranker:
             scores = self._judge(
                 [

@@ -28,11 +28,13 @@ def suggestions(request: Request, document: Document, ranker: Ranker | None) -> 
     for block in own[:TRIES]:
         question = Question(document.words(block).text.removeprefix("Q: ").removeprefix("Q. "))
         stands_alone = question.text.split()[0].lower() in OPENERS and 1 < len(question.terms) < 9
-        if stands_alone and is_sure(Search(request, question, ranker).find([document])):
+        if stands_alone and is_sure(Search(request, question, ranker).find([document]), question):
             yield question.text
     for sentence, text in _made_up(request, document):
         finding = Search(request, question := Question(text), ranker).find([document])
-        answered = is_sure(finding) and is_short(finding, question) and finding.exact >= EXACT
+        answered = (
+            is_sure(finding, question) and is_short(finding, question) and finding.exact >= EXACT
+        )
         if (
             answered
             and sentence in finding.evidence

@@ -17,6 +17,7 @@ from bot.summarizing.speakers import Talk
 from bot.summarizing.statements import POINTING, Statement
 from tokenizer import Tokenizer
 
+RETOLD = "I retell a conversation in my own words, and often mix up who did what. Check the turns."
 SEARCHES = 3
 LEAST_KEPT = 0.3  # of a summary, once its faulty sentences are left out
 
@@ -29,13 +30,15 @@ def retell(request: Request, document: Document, part: Part) -> Iterator[list[To
     rules = replace(writer.free_rules(), min_pieces=least + 1)
     talk = Talk([turn.text.partition(": ")[::2] for turn in turns])
     best: list[list[Token]] = []
+    most = part.sentences or max(round(part.words / 13), 1)  # it invents more the longer it goes on
     for _ in range(SEARCHES):
         beams = request.with_beams().finished(window, rules)
         for steps in beams:
-            written = _sentences(list(window.tokens(steps)))
+            written = _sentences(list(window.tokens(steps)))[:most]
             sound = written if request.decoding.free else list(_sound(written, talk))
             if sound and len(sound) == len(written):
-                yield from sound[: part.sentences]
+                request.status.notes.append(RETOLD)
+                yield from sound
                 return
             if sum(map(len, sound)) > max(sum(map(len, best)), LEAST_KEPT * sum(map(len, written))):
                 best = sound
@@ -44,6 +47,7 @@ def retell(request: Request, document: Document, part: Part) -> Iterator[list[To
             rules = replace(
                 rules, dead_ends=(*rules.dead_ends, _to_fault(pieces, writer.tokenizer, talk))
             )
+    request.status.notes += [RETOLD] * bool(best)
     yield from (best or list(_quoted(document, part)))[: part.sentences]
 
 

@@ -122,7 +122,7 @@ class Guide:
         return first, begun._replace(follows=bool(state.due), points=state.points + (not state.due))
 
     def _wordings(self, chain: Chain, said: Chain) -> list[Excerpt]:
-        """The ways to say a chain's first sentence: without an item's number, but with a speaker."""
+        """The ways to say a chain's first sentence: with its speaker, and with no item's number."""
         block, label = chain[0].block, chain[0].block.label
         sentence = self.document.sentences.join([chain[0].index])
         if label and block.kind == "item" and chain[0].opens:

@@ -55,8 +55,12 @@ class Talk:
             if said[0].isdigit() and said.rstrip("stndrhapm.") not in self._digits:
                 return word.start()
         words, places = self._with_names([word[0].lower() for word in found])
+        # Speakers, and anyone whom they name.
+        people = set(self._names) | {
+            w[0].lower() for w in found[1:] if w[0].istitle() and term(w[0].lower())
+        }
         for at, (one, other) in enumerate(zip(words, words[2:], strict=False)):
-            if one == other and one in self._names:
+            if one == other and one in people:
                 return found[places[at]].start()
         for start, end in _clauses(words, set(self._names)):
             if not self._fits(clause := words[start:end]):
@@ -98,15 +102,20 @@ class Talk:
         ):
             return False
         alone = clause[0] in self._names and clause[1:2] != ["and"] and SPEECH.isdisjoint(told)
-        return not (alone and all(self._is_of_another(clause[0], said) for said in sources))
+        return not (alone and all(self._is_of_another(clause, said) for said in sources))
 
-    def _is_of_another(self, name: str, said: Said) -> bool:
-        """Whether the first person that a sentence speaks of cannot be `name`."""
+    def _is_of_another(self, clause: list[str], said: Said) -> bool:
+        """Whether the first person that a sentence speaks of cannot be a clause's subject."""
+        name, verb = clause[0], next(filter(None, map(term, clause[1:])), "")
         for word in self._with_names(said.words)[0]:
             if word == name or bare(word) in ("we", "us", "let"):
                 return False
             if bare(word) in FIRST_PERSON:
-                return said.speaker != name and SECOND_PERSON.isdisjoint(map(bare, said.words))
+                # What "I send you" another "gets", but does not "send".
+                to_another = verb not in said.terms and not SECOND_PERSON.isdisjoint(
+                    map(bare, said.words)
+                )
+                return said.speaker != name and not to_another
             if bare(word) in SECOND_PERSON:
                 return said.speaker == name
         return False

@@ -162,12 +162,13 @@ def _is_sound(document: Document, chain: list[Statement]) -> bool:
 def _quality(text: str, each: Statement) -> float:
     """How much this reads as a sentence of prose that states something."""
     typed = text.split()
+    is_remark = text[:1] == "*" or (text[:1], text[-1:]) == ("(", ")")
     requests = each.words[1:2] == ["you"] and each.words[0] in ("can", "could", "would", "will")
     if (
         len(each.words) < 3
         or not each.terms
         or "://" in text
-        or text[0] in "*("
+        or is_remark
         or ends_sentence(text, ":;," + "?" * (not requests))
     ):
         return 0

@@ -58,6 +58,14 @@ def test_a_heading_that_only_starts_alike_is_no_answer(bot):
     assert reply.read() == NO_ANSWER or reply.kind == "closest"
 
 
+def test_a_mails_date_is_not_its_events(bot):
+    mail = "From: Al <al@example.com>\nDate: 21 Dec 2022\nSubject: Fair\n\nCome to our first fair! There will be games."
+    replies = [bot.answer(mail, question) for question in ("When is it?", "When was this sent?")]
+    assert all(reply.read() for reply in replies)
+    assert replies[0].evidence is None or replies[0].kind == "closest"
+    assert replies[1].kind == "answer" and "21 Dec" in replies[1].text
+
+
 def test_every_mention_is_gathered_and_a_cut_list_says_so(bot, texts, filler):
     lines = bot.answer(texts["handbook"], "List every mention of laptops").read().split("\n")
     assert len(lines) == 3 and all("aptop" in line for line in lines)

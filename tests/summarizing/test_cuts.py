@@ -156,6 +156,7 @@ def test_a_headline_keeps_subject_negation_and_figures(headline, kept):
         ("Nora Blake will pick Ivan up at 9.", True),
         ("Ivan booked the cabin.", True),
         ("Nora Blake will pick Nora Blake up.", False),
+        ("Ivan will pick Nora up at 9.", False),
         ("Nora booked the cabin.", False),
         ("Nora will pick Ivan up at 10.", False),
         ("Nora will pick Ivan up in Oslo.", False),
@@ -165,6 +166,6 @@ def test_a_headline_keeps_subject_negation_and_figures(headline, kept):
 def test_names_and_figures_sit_with_the_right_speaker(sentence, sound):
     turns = [
         ("Ivan Petrov", "I booked the cabin. Can you pick me up at 9?"),
-        ("Nora Blake", "Sure. I can't bring the tent."),
+        ("Nora Blake", "Sure. I will pick you up. I can't bring the tent."),
     ]
     assert (Talk(turns).fault(sentence) is None) == sound

@@ -95,6 +95,10 @@ def test_retry_varies_and_free_decoding_is_unconstrained(bot, texts):
     assert any(word not in text for word in free.split())
 
 
+def test_a_dateline_does_not_cost_an_article_its_lead(bot, article):
+    assert bot.summarize(f"(NTB) {article}").read().startswith(article[:40])
+
+
 def test_an_interview_keeps_its_words_and_its_speakers(bot, texts):
     turns = [
         f"Host: Can you tell us more?\nGuest: Well. {' '.join((texts[name] + texts['bridge']).split())}"

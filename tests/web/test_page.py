@@ -288,7 +288,7 @@ def test_another_model_offers_what_it_can_do_and_says_that_it_has_no_map(visit, 
         (3, "What does the rent include?", "parking"),
         (3, "Can I have a dog?", "not allowed"),
         (3, "Can I smoke?", "forbidden"),
-        pytest.param(3, "How much notice do I have to give?", "two months", marks=UNSURE),
+        (3, "How much notice do I have to give?", "two months"),
         (3, "How long is the lease?", "twelve months"),
     ],
 )
