@@ -110,6 +110,8 @@ def _without_brackets(sentence: Excerpt) -> Excerpt:
             cites = len(words) > 1 and any(len(n) == 4 and n[:2] in ("19", "20") for n in numbers)
             cites &= MONTHS.isdisjoint(word[:3] for word in words)
             remark = words[:1] == ["see"] or (len(words) > 2 and not numbers)
+            # Within a condition, a remark says what meets it.
+            remark &= {"if", "unless"}.isdisjoint(words_of(text[:start]))
             if text[start - 1] == " " and (cites or remark) and not is_guarded(words):
                 kept.append((at, start - 1))
                 at = mark.end()

@@ -127,7 +127,7 @@ class Guide:
         sentence = self.document.sentences.join([chain[0].index])
         if label and block.kind == "item" and chain[0].opens:
             sentence = sentence[len(label.text), len(sentence.text)].strip()
-        leads_in = bool(chain[1:]) and chain[1].block is not block
+        leads_in = bool(chain[1:]) and chain[0].introduces(chain[1])
         found = [_closed(cut, ":" if leads_in else ".") for cut in cuts(sentence)]
         found = found[:1] if chain[1:] else found  # what is leant on is said whole
         if (

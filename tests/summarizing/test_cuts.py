@@ -52,6 +52,7 @@ def test_what_only_adds_may_go(sentence, shortest):
     [
         "Members may cancel a booking at any time, unless less than 24 hours are left.",
         "The tenant may keep a pet in the flat, but not a dog.",
+        "If the outage was long (several hours in one day), we will refund the fee.",
         "If you were just charged, we will refund the whole of the fee.",
         "The minister has taken bribes from two builders, police said.",
         "According to his rivals, the minister has taken bribes from two builders.",
