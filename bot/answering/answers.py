@@ -183,5 +183,5 @@ def _following(document: Document, start: int, block: Block) -> Iterator[int]:
         ):
             return
         if not owner.furniture:
-            words += document.sentences[i].count(" ") + 1
+            words += document.sentences.words(i)
             yield i

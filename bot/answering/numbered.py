@@ -29,6 +29,6 @@ def numbered(document: Document, question: Question) -> range | None:
     held = [i for i, b in enumerate(document.owners) if found[0] in (b, b.parent, *b.headings)]
     stop, words = held[0], 0
     while stop <= held[-1] and words < WORDS:
-        words += document.sentences[stop].count(" ") + 1
+        words += document.sentences.words(stop)
         stop += 1
     return range(held[0], stop)

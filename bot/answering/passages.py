@@ -27,7 +27,7 @@ HEADERS = {
 def passages(document: Document) -> list[range]:
     """Runs of sentences. None crosses a heading, and a block or a short list is kept whole."""
     sentences, owners = document.sentences, document.owners
-    words = np.array([sentences[i].count(" ") + 1 for i in range(len(sentences))])
+    words = np.array([sentences.words(i) for i in range(len(sentences))])
     shares = np.maximum(words / WORDS, sentences.sizes / min(PIECES, document.room // 3))
     ends = [0, *np.cumsum(shares).tolist()]
 
@@ -56,18 +56,16 @@ def widened(document: Document, passage: range, taken: set[int]) -> range:
     """A short passage with the prose around it that no other passage shows."""
     owners, sentences = document.owners, document.sentences
     start, stop = passage.start, passage.stop
-    room = SHOWN - sum(sentences[i].count(" ") + 1 for i in passage)
+    room = SHOWN - sentences.words(*passage)
 
     def fits(at: int) -> bool:
         free = 0 <= at < len(owners) and at not in taken and owners[at].kind != "row"
         return (
-            free
-            and _may_share(owners[at], owners[passage.start])
-            and sentences[at].count(" ") < room
+            free and _may_share(owners[at], owners[passage.start]) and sentences.words(at) <= room
         )
 
     while fits(at := stop) or fits(at := start - 1):
-        room -= sentences[at].count(" ") + 1
+        room -= sentences.words(at)
         start, stop = min(start, at), max(stop, at + 1)
     return range(start, stop)
 

@@ -117,4 +117,4 @@ def _labelled_cells(document: Document, row: Block, header: Block) -> Iterator[E
 
 
 def _words(document: Document, sentences: range) -> int:
-    return sum(document.sentences[i].count(" ") + 1 for i in sentences)
+    return document.sentences.words(*sentences)

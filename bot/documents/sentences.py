@@ -74,6 +74,10 @@ class Sentences:
     def __getitem__(self, index: int) -> str:
         return self.text.text[slice(*self.spans[index])]
 
+    def words(self, *indexes: int) -> int:
+        """How many these sentences have together."""
+        return sum(self[index].count(" ") + 1 for index in indexes)
+
     def starts_line(self, index: int) -> bool:
         return not index or "\n" in self.text.text[self.spans[index - 1][1] : self.spans[index][0]]
 

@@ -1,5 +1,6 @@
 """What one request carries down to the model: the writer, the caller's settings and its account."""
 
+import math
 from collections.abc import Generator
 from contextlib import closing
 from dataclasses import dataclass, field, replace
@@ -31,6 +32,11 @@ class Request:
     def with_settings(self, **settings: Any) -> Self:
         """The same request, with these of the caller's settings changed."""
         return replace(self, decoding=replace(self.decoding, **settings))
+
+    def shared_among(self, windows: int) -> Self:
+        """The same request, with each window's share of the least length."""
+        least = self.decoding.min_tokens
+        return self.with_settings(min_tokens=least and math.ceil(least / windows))
 
     def plain(self, beams: int | None = None) -> Self:
         """The same request, with none of the caller's settings."""

@@ -1,6 +1,5 @@
 """A summary in prose or in points: the plan's parts, written one after another."""
 
-import math
 from collections.abc import Generator
 from contextlib import closing
 from dataclasses import replace
@@ -53,8 +52,7 @@ def summarize(request: Request, document: Document, brief: Brief) -> Tokens:
     ):
         yield from quote(document.words(document.title, labelled=False), text)
         gap = "\n\n"
-    least = request.decoding.min_tokens
-    request = request.with_settings(min_tokens=least and math.ceil(least / len(parts)))
+    request = request.shared_among(len(parts))
     for done, part in enumerate(parts):
         request.status.progress = PLANNING + (1 - PLANNING) * done / len(parts)
         if part.heading:

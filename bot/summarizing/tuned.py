@@ -37,8 +37,7 @@ def summarize(request: Request, document: Document, brief: Brief) -> Tokens:
         contexts = [whole]
     else:
         contexts = list(map(sentences.join, windows(sentences, among, brief.length, writer.room)))
-    least = request.decoding.min_tokens
-    request = request.with_settings(min_tokens=least and math.ceil(least / len(contexts)))
+    request = request.shared_among(len(contexts))
     for done, context in enumerate(contexts):
         window = writer.window(STYLES[brief.style].task, context)
         with closing(request.write(window, writer.free_rules())) as tokens:
