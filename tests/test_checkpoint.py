@@ -4,7 +4,7 @@ import shutil
 import huggingface_hub
 import pytest
 
-from bot import Bot, CheckpointError, SettingError
+from bot import Bot, CheckpointError, Decoding, SettingError
 from bot.checkpoint import folder as checkpoint
 from bot.checkpoint.folder import DEFAULT, Checkpoint
 
@@ -23,6 +23,16 @@ def test_a_checkpoint_of_format_1_opens_whole(folder):
     Seq2Seq(saved.config).assign(saved.weights())
     with pytest.raises(SettingError, match="not trained for the answer task"):
         bot.answer("paint it red", "What colour?")
+
+
+@pytest.mark.parametrize("beams", [1, 2])
+def test_a_copying_checkpoint_of_format_1_opens_whole(root, beams):
+    from bot.model.seq2seq import Seq2Seq
+
+    saved = Checkpoint.open(root / "tests/cases/format-1-blocks")
+    reply = Bot(saved).summarize("paint it red and grey please", decoding=Decoding(beams=beams))
+    assert (next(reply).source, reply.read()) == ((9, 12), "red and grey")
+    Seq2Seq(saved.config).assign(saved.weights())
 
 
 def test_the_shipped_checkpoint_is_under_60_mb():
@@ -51,7 +61,7 @@ def test_damage_is_named(folder, role, damage, cause):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"format": 2}, "Upgrade"),
+        ({"format": 3}, "Upgrade"),
         ({"model": {"depth": 1}}, "config.json"),
         ({"model": {}}, "config.json"),
         ({"files": None}, "config.json"),

@@ -39,7 +39,9 @@ class Tokenizer:
 
     def each(self, lines: list[str]) -> list[list[int]]:
         """The ids of many single lines."""
-        return self._processor.encode(lines, num_threads=1 + (len(lines) > 500))
+        if len(lines) > 500:  # for fewer, starting its threads takes longer than the work
+            return self._processor.encode(lines, num_threads=2)
+        return [self._processor.encode(line) for line in lines]
 
     def encode(self, text: str) -> Pieces:
         """The same ids, with where each stands in `text`."""

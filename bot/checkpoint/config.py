@@ -34,7 +34,7 @@ class ModelConfig:
     @property
     def graphs(self) -> tuple[str, ...]:
         """Only a model that copies has a source to guess ahead from."""
-        return ("encoder", "step", "ahead") if self.design == "blocks" else ("encoder", "step")
+        return "encoder", "step", *(("ahead", "vocabulary") if self.design == "blocks" else ())
 
 
 @dataclass(frozen=True)

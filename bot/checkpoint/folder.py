@@ -19,7 +19,9 @@ from bot.checkpoint.config import ModelConfig, Skills
 from bot.errors import CheckpointError
 from tokenizer import Tokenizer
 
-FORMAT = 1
+FORMAT = 2
+# Each format that opens, and the graphs that it lacks. In format 1, "ahead" holds the vocabulary.
+FORMATS = {1: {"vocabulary"}, FORMAT: set()}
 SUFFIXES = {"tokenizer": "model", "weights": "safetensors"}  # any other role is a graph
 SCALE = ":scale"
 
@@ -41,12 +43,12 @@ class Checkpoint:
         folder = _locate(name)
         try:
             saved = json.loads((folder / "config.json").read_bytes())
-            if (version := saved["format"]) == FORMAT:
+            if (version := saved["format"]) in FORMATS:
                 skills = saved["skills"] | {
                     k: tuple(saved["skills"][k]) for k in ("tasks", "tuned")
                 }
                 config = ModelConfig(**saved["model"])
-                roles = *SUFFIXES, *config.graphs
+                roles = *SUFFIXES, *(r for r in config.graphs if r not in FORMATS[version])
                 files = {role: folder / Path(saved["files"][role]).name for role in roles}
                 found = cls(folder, config, Skills(**skills), files)
                 if asdict(config) != saved["model"]:
@@ -56,11 +58,16 @@ class Checkpoint:
                 f"{folder} is not a checkpoint: its config.json is missing or damaged. "
                 "Name a folder that `gistbot train` wrote."
             ) from error
-        if version != FORMAT:
+        if version not in FORMATS:
             raise CheckpointError(f"{folder} has checkpoint format {version}. Upgrade gistbot.")
         for role, path in files.items():
             _verify(role, path)
         return found
+
+    def graphs(self) -> dict[str, bytes]:
+        return {
+            role: path.read_bytes() for role, path in self.files.items() if role not in SUFFIXES
+        }
 
     def tokenizer(self) -> Tokenizer:
         return Tokenizer(self.files["tokenizer"].read_bytes())

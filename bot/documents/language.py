@@ -15,21 +15,26 @@ ISO_CODES = {"iw": "he"}  # where CLD3, and so a checkpoint, has a withdrawn cod
 _WORD = regex.compile(r"\p{L}[\p{L}\p{M}]+")
 
 
-def languages(text: str) -> Counter[str]:
-    """The percentage of the text in each language, by ISO code. Empty where CLD3 is unsure."""
+def languages(text: str, enough: str | None = None) -> Counter[str]:
+    """The percentage of the text in each language, by ISO code. Empty where CLD3 is unsure.
+
+    It stops counting once the language `enough` has the least share that a model needs.
+    """
     identifier = gcld3.NNetLanguageIdentifier(0, 4 * PART)  # one cannot be shared by threads
-    parts = [part for words in _sample(text) if (part := " ".join(words))]
+    parts = list(filter(None, _sample(text)))
     shares: Counter[str] = Counter()
     for part in parts:
-        found = identifier.FindLanguage(part)
+        found = identifier.FindLanguage(" ".join(part))
         if found.is_reliable and "-" not in found.language:  # "ru-Latn" and its like are guesses
             shares[found.language] += 100 // len(parts)
+        if enough and shares[enough] >= LEAST_SHARE:
+            break
     return shares
 
 
 def language_notice(text: str, known: str | None) -> str | None:
     """What to tell the user, if little of the text is in the language that a model knows."""
-    if known is None or not (shares := languages(text)) or shares[known] >= LEAST_SHARE:
+    if known is None or not (shares := languages(text, known)) or shares[known] >= LEAST_SHARE:
         return None
     words = [word for part in _sample(text) for word in part]
     if _may_be_english(words) if known == "en" else len("".join(words).encode()) < ENOUGH:

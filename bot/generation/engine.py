@@ -3,7 +3,8 @@
 import contextlib
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from ai_edge_litert.interpreter import Interpreter
@@ -16,13 +17,33 @@ from tokenizer import PAD
 MOST_IDLE = cores() + 2  # each holds its own packed copy of the weights
 
 
-class Forecast(NamedTuple):
+@dataclass
+class Forecast:
     """What the model expects next, for each beam."""
 
-    probabilities: np.ndarray  # [beams, vocabulary], copying included
+    softmax: Callable[[], np.ndarray]  # [beams, vocabulary]. It is 40% of a step, so only on demand
     attention: np.ndarray  # [beams, source], or [beams, 0] in a model without attention
-    copying: np.ndarray  # [beams, source]: the probability of copying each piece
-    source: np.ndarray  # the ids of those pieces; both are empty in a model that cannot copy
+    generate: np.ndarray | None  # [beams, 1]; None in a model that cannot copy
+    source: np.ndarray  # its ids
+
+    @cached_property
+    def probabilities(self) -> np.ndarray:
+        """[beams, vocabulary], copying included."""
+        if self.generate is None:
+            return self.softmax()
+        mixed = self.softmax() * self.generate
+        for beam, weights in enumerate(self.attention * (1 - self.generate)):
+            np.add.at(mixed[beam], self.source, weights)
+        return mixed
+
+    def odds(self, beam: int) -> np.ndarray:
+        return self.probabilities[beam]
+
+    def copying(self, beam: int, piece: int) -> float:
+        """The part of a piece's probability that comes from the source."""
+        if self.generate is None:
+            return 0
+        return float((1 - self.generate[beam, 0]) * self.attention[beam].dot(self.source == piece))
 
 
 # Takes each beam's last piece, and the beam of the step before that it continues.
@@ -31,9 +52,7 @@ Advance = Callable[[Sequence[int], Sequence[int]], Forecast]
 
 class Engine:
     def __init__(self, checkpoint: Checkpoint, threads: int | None = None) -> None:
-        self._graphs = {
-            name: checkpoint.files[name].read_bytes() for name in checkpoint.config.graphs
-        }
+        self._graphs = checkpoint.graphs()
         self._table, self._scales = checkpoint.embedding()
         self.threads = threads or min(2, cores())
         self._idle: list[_Interpreters] = []
@@ -55,26 +74,26 @@ class Engine:
                 embedded=self.embed([PAD] * (AHEAD if ahead else beams)), state=state, **encoded
             )
             del encoded
-            yield (self._guessing if ahead else self._stepping)(graph, state, source)
+            yield (self._guessing if ahead else self._stepping)(graphs, state, source)
 
     def warm_up(self) -> None:
         """Make the first interpreters now, so that the first request need not."""
         with self.read([PAD], [0], 1):
             pass
 
-    def _stepping(self, graph: "_Graph", state: np.ndarray, source: np.ndarray) -> Advance:
+    def _stepping(self, graphs: "_Interpreters", state: np.ndarray, source: np.ndarray) -> Advance:
         def advance(pieces: Sequence[int], parents: Sequence[int]) -> Forecast:
             nonlocal state
-            out = graph.run(embedded=self.embed(pieces), state=state.take(parents, axis=1))
+            out = graphs["step"].run(embedded=self.embed(pieces), state=state.take(parents, axis=1))
             state = out["next"]
-            return _forecast(out, slice(None), source)
+            return _forecast(graphs, out, slice(None), source)
 
         return advance
 
-    def _guessing(self, graph: "_Graph", state: np.ndarray, source: np.ndarray) -> Advance:
+    def _guessing(self, graphs: "_Interpreters", state: np.ndarray, source: np.ndarray) -> Advance:
         """One beam, several steps a call. The forecasts are the same, whatever the guesses.
 
-        A step's time goes on fetching weights, so four cost little more than one. A reply mostly
+        Much of a step's time goes on fetching weights, which four can share. A reply mostly
         copies, so the guess is that the source goes on from the piece just written.
         """
         following = [*source.tolist(), *[PAD] * AHEAD]
@@ -90,8 +109,11 @@ class Engine:
                 at = ((source == pieces[0]) * out["attention"][0, row]).argmax() if out else 1
                 guesses = following[at + 1 : at + AHEAD]
                 before = out["next"][:, row] if out else state
-                out, row = graph.run(embedded=self.embed([*pieces, *guesses]), state=before), 0
-            return _forecast(out, slice(row, row + 1), source)
+                out, row = (
+                    graphs["ahead"].run(embedded=self.embed([*pieces, *guesses]), state=before),
+                    0,
+                )
+            return _forecast(graphs, out, slice(row, row + 1), source)
 
         return advance
 
@@ -118,18 +140,21 @@ class Engine:
                 self._idle = [*self._idle, graphs][-MOST_IDLE:]
 
 
-def _forecast(out: dict[str, np.ndarray], rows: slice, source: np.ndarray) -> Forecast:
-    """Mix copying into these rows of a graph's output."""
-    probabilities = out["softmax"][0, rows]
-    attention = out["attention"][0, rows] if "attention" in out else probabilities[:, :0]
-    if "generate" not in out:
-        return Forecast(probabilities, attention, attention[:, :0], source[:0])
-    generate = out["generate"][0, rows]
-    copying = attention * (1 - generate)
-    probabilities *= generate
-    for beam, weights in enumerate(copying):
-        np.add.at(probabilities[beam], source, weights)
-    return Forecast(probabilities, attention, copying, source)
+def _forecast(
+    graphs: "_Interpreters", out: dict[str, np.ndarray], rows: slice, source: np.ndarray
+) -> Forecast:
+    """From these rows of a graph's output."""
+
+    def softmax() -> np.ndarray:
+        if "softmax" not in out:
+            graphs["vocabulary"].load(hidden=out["hidden"])
+            out.update(graphs["vocabulary"].run())
+        return out["softmax"][0, rows]
+
+    attention = out["attention"][0, rows] if "attention" in out else out["next"][0, rows, :0]
+    return Forecast(
+        softmax, attention, out["generate"][0, rows] if "generate" in out else None, source
+    )
 
 
 class _Graph:

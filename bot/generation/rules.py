@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Protocol
+from typing import Any, ClassVar, NamedTuple, Protocol
 
 import numpy as np
 
@@ -11,6 +11,8 @@ from tokenizer import BREAK, CONTROLS, EOS
 UNWRITTEN = tuple(piece for piece in range(len(CONTROLS)) if piece not in (EOS, BREAK))
 OPENING = 6  # pieces of a sentence
 
+Odds = Callable[[], np.ndarray]  # [vocabulary]. They cost time, so a constraint asks only to choose
+
 
 class Options(NamedTuple):
     weights: np.ndarray  # of each option; 0 rules it out
@@ -18,19 +20,22 @@ class Options(NamedTuple):
 
 
 class Constraint(Protocol):
+    dictates: ClassVar[bool]  # whether all its options are the text's own words
+
     @property
     def max_pieces(self) -> int: ...
 
     def options(
-        self, pieces: Sequence[int], state: Any, odds: np.ndarray, attention: np.ndarray
+        self, pieces: Sequence[int], state: Any, odds: Odds, attention: np.ndarray
     ) -> Options:
-        """`odds` [vocabulary] and `attention` [source] are the model's. `state` starts as None."""
+        """`odds` and `attention` [source] are the model's. `state` starts as None."""
 
 
 @dataclass(frozen=True)
 class Rules:
     """Free decoding: any piece but those that are ruled out."""
 
+    dictates: ClassVar[bool] = False
     max_pieces: int
     min_pieces: int = 1
     no_repeat: int = 0
@@ -43,9 +48,9 @@ class Rules:
     excused: Callable[[Sequence[int]], bool] = lambda pieces: False
 
     def options(
-        self, pieces: Sequence[int], state: None, odds: np.ndarray, attention: np.ndarray
+        self, pieces: Sequence[int], state: None, odds: Odds, attention: np.ndarray
     ) -> Options:
-        allowed = odds.copy()
+        allowed = odds().copy()
         allowed[self.forbidden(pieces)] = 0
         return Options(allowed, lambda piece: (piece, None))
 

@@ -2,23 +2,25 @@
 
 import math
 from collections.abc import Generator
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from bot.generation.decoding import Decoding
-from bot.generation.engine import Advance
+from bot.generation.engine import Advance, Forecast
 from bot.generation.rules import Constraint
 from tokenizer import BOS, CONTROLS, EOS
 
 
 class Step(NamedTuple):
     piece: int
-    probability: float  # as the model gave it, before any rule
     attention: np.ndarray  # [source]
-    copied: float
-    controls: np.ndarray  # the probability of each control piece at this step, such as <none>
-    state: Any = None  # the constraint's, after this piece
+    state: Any  # the constraint's, after this piece
+    # A piece that a constraint dictates keeps these values: it is copied, whatever its odds.
+    probability: float = 1.0  # as the model gave it, before any rule
+    copied: float = 1.0
+    controls: np.ndarray = np.zeros(len(CONTROLS))  # the probability of each, such as <none>
 
 
 class Beam(NamedTuple):
@@ -50,18 +52,13 @@ def search(
         forecast = advance([(b.pieces or [BOS])[-1] for b in rows], [b.parent for b in rows])
         grown = []
         for row, beam in enumerate(live):
-            odds, attention = forecast.probabilities[row], forecast.attention[row]
-            controls, before = (
-                odds[: len(CONTROLS)].copy(),
-                beam.steps[-1].state if beam.steps else None,
-            )
-            weights, take = rules.options(beam.pieces, before, odds, attention)
+            odds, before = partial(forecast.odds, row), beam.steps[-1].state if beam.steps else None
+            weights, take = rules.options(beam.pieces, before, odds, forecast.attention[row])
             chosen = _draw(weights, decoding, chance) if chance else _likeliest(weights, width)
             taken = [(*take(option), weight) for option, weight in chosen]
-            for piece, state, weight in taken or [(EOS, None, max(float(odds[EOS]), 1e-30))]:
-                p = max(float(odds[piece]), 1e-30)
-                copied = float(forecast.copying[row].dot(forecast.source == piece)) / p
-                step = Step(piece, p, attention, min(copied, 1.0), controls, state)
+            for piece, state, weight in taken or [(EOS, None, max(float(odds()[EOS]), 1e-30))]:
+                step = Step(piece, forecast.attention[row], state)
+                step = step if rules.dictates else _scored(step, forecast, row)
                 total = beam.log_probability + math.log(weight)
                 grown.append(Beam((*beam.pieces, piece), (*beam.steps, step), total, row))
 
@@ -81,6 +78,15 @@ def search(
             yielded += 1
     yield from (best or live[0]).steps[yielded:]
     return sorted(ended, key=lambda beam: -beam.score)
+
+
+def _scored(step: Step, forecast: Forecast, beam: int) -> Step:
+    odds = forecast.odds(beam)
+    probability = max(float(odds[step.piece]), 1e-30)
+    copied = min(forecast.copying(beam, step.piece) / probability, 1.0)
+    return step._replace(
+        probability=probability, copied=copied, controls=odds[: len(CONTROLS)].copy()
+    )
 
 
 def _likeliest(allowed: np.ndarray, count: int) -> list[tuple[int, float]]:

@@ -42,7 +42,7 @@ class Block(keras.Layer):
 
 
 class Blocks(keras.Layer):
-    """The encoder and decoder. `bot.model.seq2seq` documents the two methods."""
+    """The encoder and decoder. `bot.model.seq2seq` documents the methods."""
 
     def __init__(
         self, config: ModelConfig, embedding: keras.Layer, recurrence: type[Recurrence]
@@ -105,5 +105,7 @@ class Blocks(keras.Layer):
         features = ops.concatenate([after[-1], read], axis=-1)
 
         hidden = self.head_norm(self.project(features)) * self.width**-0.5
-        logits = affine(hidden, ops.transpose(self.embedding.embeddings), self.bias)
-        return logits, attention, ops.sigmoid(ops.cast(self.gate(features), "float32")), after
+        return hidden, attention, ops.sigmoid(ops.cast(self.gate(features), "float32")), after
+
+    def logits(self, hidden: Tensor) -> Tensor:
+        return affine(hidden, ops.transpose(self.embedding.embeddings), self.bias)

@@ -34,11 +34,15 @@ def export(
         source, state = model.encode(embedded, roles)
         return {"state": state, **{f"source{i}": part for i, part in enumerate(source)}}
 
+    def ahead(embedded: Tensor, state: Tensor, **source: Tensor) -> dict[str, Tensor]:
+        return model.step(embedded, state, [source[f"source{i}"] for i in range(len(source))])
+
+    def vocabulary(hidden: Tensor) -> dict[str, Tensor]:
+        return {"softmax": tf.nn.softmax(model.design.logits(hidden))}
+
     def step(embedded: Tensor, state: Tensor, **source: Tensor) -> dict[str, Tensor]:
-        parts = [source[f"source{i}"] for i in range(len(source))]
-        (logits, attention, generate), state = model.step(embedded, state, parts)
-        outputs = {"softmax": tf.nn.softmax(logits), "attention": attention, "generate": generate}
-        return {"next": state, **{name: x for name, x in outputs.items() if x is not None}}
+        out = ahead(embedded, state, **source)
+        return vocabulary(out.pop("hidden")) | out
 
     embedded = tf.TensorSpec([1, None, config.embedding])
     encoder = _trace(encode, embedded=embedded, roles=tf.TensorSpec([1, None], tf.int32))
@@ -48,7 +52,8 @@ def export(
     graphs = {"encoder": encoder, "step": _trace(step, **beams, **specs)}
     if "ahead" in config.graphs:
         run = tf.TensorSpec([1, AHEAD, config.embedding])
-        graphs["ahead"] = _trace(step, embedded=run, state=tf.TensorSpec([1, width]), **specs)
+        graphs["ahead"] = _trace(ahead, embedded=run, state=tf.TensorSpec([1, width]), **specs)
+        graphs["vocabulary"] = _trace(vocabulary, hidden=tf.TensorSpec([1, AHEAD, config.units]))
     return {name: _convert(graph, model, int8) for name, graph in graphs.items()}
 
 

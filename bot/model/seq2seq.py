@@ -46,8 +46,10 @@ class Seq2Seq(keras.Model):
         mask = ops.not_equal(ids, PAD)
         lengths = ops.sum(ops.cast(mask, "int32"), axis=1)
         source, states = self.design.encode(self.embedding(ids), roles, mask, lengths, training)
-        *prediction, _ = self.design.decode(self.embedding(before), states, source, mask, training)
-        return Prediction(*prediction)
+        hidden, attention, generate, _ = self.design.decode(
+            self.embedding(before), states, source, mask, training
+        )
+        return Prediction(self.design.logits(hidden), attention, generate)
 
     def encode(self, embedded: Tensor, roles: Tensor) -> tuple[list[Tensor], Tensor]:
         """Read one prompt [1, source, embedding].
@@ -58,16 +60,20 @@ class Seq2Seq(keras.Model):
         source, states = self.design.encode(embedded, roles, None, lengths, False)
         return source, ops.concatenate(states, axis=-1)[:, None]
 
-    def step(
-        self, embedded: Tensor, state: Tensor, source: list[Tensor]
-    ) -> tuple[Prediction, Tensor]:
+    def step(self, embedded: Tensor, state: Tensor, source: list[Tensor]) -> dict[str, Tensor]:
         """Advance beams that share a source: [1, beams, embedding] and [1, beams, GRUs * units].
 
-        With a state of [1, GRUs * units], the rows are pieces in a row instead.
+        With a state of [1, GRUs * units], the rows are pieces in a row instead. Returns the `next`
+        state, the `hidden` vectors that `design.logits` takes, and what else a `Prediction` has.
         """
         states = ops.split(state, state.shape[-1] // self.config.units, axis=-1)
-        *prediction, after = self.design.decode(embedded, list(states), source, None, False)
-        return Prediction(*prediction), ops.concatenate(after, axis=-1)
+        hidden, attention, generate, after = self.design.decode(
+            embedded, list(states), source, None, False
+        )
+        out = {"hidden": hidden, "attention": attention, "generate": generate}
+        return {"next": ops.concatenate(after, axis=-1)} | {
+            name: x for name, x in out.items() if x is not None
+        }
 
     def named_weights(self) -> dict[str, keras.Variable]:
         """Every weight, by the name that it has in a checkpoint."""

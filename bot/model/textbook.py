@@ -10,7 +10,7 @@ from bot.model.recurrence import GRU, Recurrence
 
 
 class Textbook(keras.Layer):
-    """`plain`, `bahdanau` and `bigru`. `bot.model.seq2seq` documents the two methods."""
+    """`plain`, `bahdanau` and `bigru`. `bot.model.seq2seq` documents the methods."""
 
     def __init__(self, config: ModelConfig, recurrence: type[Recurrence]) -> None:
         super().__init__(name="textbook")
@@ -51,7 +51,7 @@ class Textbook(keras.Layer):
             first = (state[:, None], ops.zeros_like(mask, "float32")[:, None])
             _, steps = ops.scan(step, first, ops.transpose(x, (1, 0, 2)))
             after, attention = (ops.transpose(each[:, :, 0], (1, 0, 2)) for each in steps)
-        return self.logits(self.dropout(after, training=training)), attention, None, [after]
+        return self.dropout(after, training=training), attention, None, [after]
 
     def _step(
         self, x: Tensor, state: Tensor, source: list[Tensor], mask: Tensor | None

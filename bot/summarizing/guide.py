@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
 from bot.documents.document import Document
 from bot.documents.excerpt import Excerpt
 from bot.documents.lines import ends_sentence
-from bot.generation.rules import Options
+from bot.generation.rules import Odds, Options
 from bot.generation.window import Window
 from bot.summarizing.cuts import cuts
 from bot.summarizing.plan import Part
@@ -53,6 +53,7 @@ class State(NamedTuple):
 
 @dataclass(frozen=True)
 class Guide:
+    dictates: ClassVar[bool] = True
     document: Document
     part: Part
     window: Window
@@ -60,7 +61,7 @@ class Guide:
     max_pieces: int = 10_000  # every sentence ends, and none comes twice
 
     def options(
-        self, pieces: Sequence[int], state: State | None, odds: np.ndarray, attention: np.ndarray
+        self, pieces: Sequence[int], state: State | None, odds: Odds, attention: np.ndarray
     ) -> Options:
         state = state or State()
         if state.cuts and state.at < len(state.cuts[0].ids):
@@ -140,17 +141,13 @@ class Guide:
             return [Excerpt.join([name, cut]) for cut in found]
         return found
 
-    def _going_on(self, state: State, odds: np.ndarray) -> Options:
-        if len(state.cuts) == 1:
-            return Options(
-                np.ones(1), lambda _: (state.cuts[0].ids[state.at], state._replace(at=state.at + 1))
-            )
+    def _going_on(self, state: State, odds: Odds) -> Options:
         forks: dict[int, list[Cut]] = {}
         for cut in state.cuts:
             if state.at < len(cut.ids):
                 forks.setdefault(cut.ids[state.at], []).append(cut)
         pieces = list(forks)
-        weights = odds[pieces] + 1e-12
+        weights = odds()[pieces] + 1e-12 if pieces[1:] else np.ones(1)
 
         def take(i: int) -> tuple[int, State]:
             return pieces[i], state._replace(cuts=tuple(forks[pieces[i]]), at=state.at + 1)

@@ -94,7 +94,12 @@ def _needs(
 ) -> Statement | None:
     block = each.block
     opens = each.opens
-    if before and _leans(text) and not before.block.furniture and not _is_general(before.block):
+    if (
+        before
+        and _leans(text, each.words)
+        and not before.block.furniture
+        and not _is_general(before.block)
+    ):
         return before
     if block.parent in last:
         return last[block.parent]
@@ -119,9 +124,10 @@ def _is_general(block: Block) -> bool:
     return block.kind == "title" or (block.is_heading and role(block) is not None)
 
 
-def _leans(text: str) -> bool:
-    text = text[unlinked(text) :]
-    words = [bare(word) for word in words_of(text)]
+def _leans(text: str, words: list[str]) -> bool:
+    if start := unlinked(text):
+        words = words_of(text := text[start:])
+    words = [bare(word) if "'" in word else word for word in words]
     if not words:
         return False
     if (
@@ -130,7 +136,7 @@ def _leans(text: str) -> bool:
         and (words[0] != "no" or text[2:3] in ",.")
     ):
         return True
-    if f"{' '.join(words[:4])} ".startswith(tuple(f"{phrase} " for phrase in PHRASES)):
+    if any(" ".join(words[:size]) in PHRASES for size in (2, 3, 4)):
         return True
     if text[0] in '"“':  # somebody's words, which need that somebody
         outside = words_of(text[max(text.rfind('"'), text.rfind("”")) :])
@@ -178,11 +184,9 @@ def _quality(text: str, each: Statement) -> float:
         or text.count("(") != text.count(")")
     ):
         return 0
-    plain = sum(
-        word.strip('.,;:()"“”!').replace("’", "").replace("'", "").replace("-", "").isalpha()
-        for word in typed
-    )
-    lower = sum(word[0].islower() for word in typed)
+    joined = text.replace("’", "").replace("'", "").replace("-", "").split()
+    plain = sum([word.strip('.,;:()"“”!').isalpha() for word in joined])
+    lower = sum([word[0].islower() for word in typed])
     if plain < 0.6 * len(typed) or lower < 0.3 * len(typed):
         return 0
     quality = min(1, (plain / len(typed) / 0.9) ** 3) * min(1, len(typed) / 9, len(each.terms) / 4)

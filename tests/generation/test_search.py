@@ -28,7 +28,7 @@ class Scripted:
         for row, said in zip(rows, self.beams, strict=True):
             for letter, probability in self.script(said).items():
                 row[EOS if letter == "$" else ord(letter)] = probability
-        return Forecast(rows, rows[:, :0], rows[:, :0], rows[0, :0])
+        return Forecast(lambda: rows, rows[:, :0], None, rows[0, :0])
 
 
 def write(script, decoding, **rules):

@@ -54,10 +54,10 @@ def test_steps_equal_teacher_forcing_and_depend_on_the_state(model):
     source, state = model.encode(model.embedding(IDS[1:]), IDS[1:] * 0)
     for time in range(BEFORE.shape[1]):
         piece = model.embedding(BEFORE[:1, time : time + 1])
-        other, _ = model.step(piece, state + 0.5, source)
-        step, state = model.step(piece, state, source)
-        np.testing.assert_allclose(step.logits[0, 0], whole.logits[0, time], atol=1e-4)
-        assert not np.allclose(other.logits, step.logits, atol=1e-3)
+        other, step = model.step(piece, state + 0.5, source), model.step(piece, state, source)
+        logits, state = model.design.logits(step["hidden"]), step["next"]
+        np.testing.assert_allclose(logits[0, 0], whole.logits[0, time], atol=1e-4)
+        assert not np.allclose(other["hidden"], step["hidden"], atol=1e-3)
 
 
 @pytest.mark.parametrize("gate", [0.0, 1.0])
