@@ -8,11 +8,12 @@ import numpy as np
 import regex
 
 Span = tuple[int, int]
-Part = Span | str  # characters to keep, or new ones to put in
+Splice = Span | str  # characters to keep, or new ones to put in
 
 # A word, or one character of a script that leaves no spaces between its words.
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}"
 WORD = regex.compile(rf"(?V1)[{_UNSPACED}]|[\w--[{_UNSPACED}]]+(?:['’.,-][\w--[{_UNSPACED}]]+)*")
+LETTERS = regex.compile(r"\p{L}[\p{L}\p{M}]*")
 
 
 def count_words(text: str, most: int) -> int:
@@ -51,7 +52,7 @@ class Excerpt:
         places = zip(self.text, self.origin.tolist(), strict=True)
         return "".join([text[at] if at >= 0 and c.isalpha() else c for c, at in places])
 
-    def select(self, parts: Iterable[Part]) -> "Excerpt":
+    def select(self, parts: Iterable[Splice]) -> "Excerpt":
         texts, runs = [], [(0, 0, 0)]  # each run: its first index, its step and its length
         for part in parts:
             texts.append(part if isinstance(part, str) else self.text[part[0] : part[1]])
@@ -64,9 +65,11 @@ class Excerpt:
         index += np.repeat(step, length) * np.arange(len(index), dtype=np.int32)
         return Excerpt("".join(texts), np.append(self.origin, np.int32(-1))[index])
 
-    def sub(self, pattern: re.Pattern, replace: Callable[[re.Match], Iterable[Part]]) -> "Excerpt":
-        """Like `re.sub`, with each match replaced by parts."""
-        parts: list[Part] = []
+    def sub(
+        self, pattern: re.Pattern, replace: Callable[[re.Match], Iterable[Splice]]
+    ) -> "Excerpt":
+        """With each match replaced by parts."""
+        parts: list[Splice] = []
         at = 0
         for match in pattern.finditer(self.text):
             parts += [(at, match.start()), *replace(match)]

@@ -5,14 +5,14 @@ from collections import Counter
 from collections.abc import Container
 
 import gcld3
-import regex
+
+from bot.documents.excerpt import LETTERS
 
 PARTS, PART = 5, 600  # a long text is judged by so many stretches of so many characters
 ENOUGH = 100  # bytes of letters; with fewer, CLD3 is often sure and wrong
 FEW_WORDS = 3
 LEAST_SHARE = 30  # percent of a text that must be in a model's language
 ISO_CODES = {"iw": "he"}  # where CLD3, and so a checkpoint, has a withdrawn code
-_WORD = regex.compile(r"\p{L}[\p{L}\p{M}]+")
 
 
 def languages(text: str, enough: str | None = None) -> Counter[str]:
@@ -55,7 +55,10 @@ def language_name(code: str) -> str:
 def _sample(text: str) -> list[list[str]]:
     """The words of a few stretches, from the start to the end."""
     starts = range(0, len(text), max(PART, len(text) // PARTS + 1))
-    return [_WORD.findall(text[start : start + PART]) for start in starts]
+    return [
+        [word for word in LETTERS.findall(text[start : start + PART]) if word[1:]]
+        for start in starts
+    ]
 
 
 def _may_be_english(words: list[str]) -> bool:

@@ -10,6 +10,7 @@ MAX_CELLS = 300_000  # of a workbook, at about 3 KB of memory each
 MAX_PAGES = 10_000
 MAX_WORDS = 1_000_000
 MAX_CHARACTERS = 10_000_000
+LOCKED = "It is locked with a password. Save an unlocked copy."
 
 
 def check_size(text: str) -> str:

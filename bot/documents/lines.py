@@ -2,17 +2,17 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import groupby
 from typing import NamedTuple
 
+from bot.documents.marks import ASIDE, NOT_READ
 from bot.documents.terms import PREPOSITIONS
 
 EDGE = 3  # lines at the top or the foot of a page that can be a running head
 LONGEST_HEAD = 120  # characters
 WIDTHS = range(40, 141)  # at which people and programs wrap lines
-ASIDE = ("<aside>", "</aside>")  # around what a file's format shows to be furniture
 JOINING = PREPOSITIONS | {"a", "an", "the", "and", "or"}  # no sentence of prose ends with these
 CLOSING = "\"'”’)]*_"
-_DIGITS = str.maketrans("123456789", "000000000")
 
 
 class Line(NamedTuple):
@@ -85,17 +85,13 @@ def _running_heads(pages: list[list[Line]]) -> set[Line]:
     """Short lines at a page's edge that recur, unchanged or with a number that counts the pages."""
 
     def forms(line: Line, page: int) -> set[tuple[str, int | None]]:
-        shape = line.text.translate(_DIGITS).replace("000", "0").replace("00", "0")
-        numbers = "".join(c if c.isdecimal() else " " for c in line.text).split()
-        return {(line.text, None), *((shape, int(number) - page) for number in numbers)}
+        return {(line.text, None), *as_counting(line.text, page)}
 
     edges = []
     for number, page in enumerate(pages):
         filled = [line for line in page if line.text]
         for edge in filled[:EDGE], filled[: -EDGE - 1 : -1]:
-            edges.append(
-                [(line, forms(line._replace(text=line.text[:200]), number)) for line in edge]
-            )
+            edges.append([(line, forms(line, number)) for line in edge])
     counts: Counter[tuple[str, int | None]] = Counter()
     for top, foot in zip(edges[::2], edges[1::2], strict=True):
         counts.update({form for _, each in top + foot for form in each})
@@ -103,7 +99,7 @@ def _running_heads(pages: list[list[Line]]) -> set[Line]:
     heads = set()
     for formed in edges:
         for line, each in formed:
-            is_markup = line.text.startswith(("|", "#", "```", "[Not read", *ASIDE))
+            is_markup = line.text.startswith(("|", "#", "```", NOT_READ, *ASIDE))
             if (
                 is_markup
                 or len(line.text) > LONGEST_HEAD
@@ -112,6 +108,13 @@ def _running_heads(pages: list[list[Line]]) -> set[Line]:
                 break
             heads.add(line)
     return heads
+
+
+def as_counting(line: str, page: int) -> Iterator[tuple[str, int]]:
+    """For each of its numbers, what stays the same from page to page if that one counts them."""
+    runs = ["".join(run) for _, run in groupby(line[:200], str.isdecimal)]
+    shape = "".join("0" if run.isdecimal() else run for run in runs)
+    return ((shape, int(run) - page) for run in runs if run.isdecimal())
 
 
 def _breaks_off(before: str, line: str) -> bool:

@@ -5,6 +5,7 @@ from typing import Literal
 
 from bot.documents.blocks import Block
 from bot.documents.lines import ends_sentence
+from bot.documents.marks import section_depth
 from bot.documents.terms import STOPWORDS
 
 LONGEST_HEADING = 14  # words
@@ -105,11 +106,7 @@ def _reads_as_heading(block: Block) -> bool:
 
 
 def _depth(block: Block) -> int:
-    """1 for a line that starts "3." or "B.", 2 for "3.1", and 0 for one without a number."""
-    number = (block.label or block.lines[0]).text.split()[0]
-    first, *rest = number.rstrip(".").split(".")
-    counts = (first.isdigit() and len(first) < 3) or (len(first) == 1 and "." in number)
-    return 1 + len(rest) if counts and all(map(str.isdigit, rest)) and not first.islower() else 0
+    return section_depth((block.label or block.lines[0]).text.split()[0])
 
 
 def _numbered_items(blocks: list[Block]) -> list[Block]:

@@ -4,20 +4,15 @@ A CommonMark parser would take a plain text's indents for code and its separate 
 paragraph, and gives no offsets within a line.
 """
 
-import re
 from collections.abc import Callable, Iterator
 
 from bot.documents import furniture, outline, speech
 from bot.documents.blocks import Block
-from bot.documents.lines import ASIDE, Line, ends_sentence, runs_on, split_lines
+from bot.documents.lines import Line, ends_sentence, runs_on, split_lines
+from bot.documents.marks import ASIDE, ITEM, NOT_READ, hashes, is_definition
 from bot.documents.tables import table_at
 
-ITEM = re.compile(
-    r"(?:[-*+•◦▪‣·–\uf0b7]|(?P<number>\(?(?:\d{1,3}|[a-z]|[ivx]{2,4})\)|(?:\d{1,3}|[a-z])\."
-    r"|\d{1,2}(?:\.\d{1,2})+\.?(?=\s+[A-Z])))(?:\s+(?:\[[ xX]\] )?|$)"
-)
 FIELDS = {"from", "to", "cc", "bcc", "subject", "date", "sent", "reply-to"}
-NOT_READ = "[Not read: "
 UNSEEN = {"<!--": "-->", "<script": "</script>", "<style": "</style>"}
 DEEPEST = 8  # quotations within quotations
 
@@ -113,12 +108,12 @@ def _code(lines: list[Line], at: int) -> Found:
 
 def _single_line(lines: list[Line], at: int) -> Found:
     line = lines[at]
-    if level := _hashes(line):
+    if 0 < (level := hashes(line.text)) <= 6:
         words = line.cut(level, len(line.text.removesuffix(" " + "#" * level)))
         return [Block("heading", [words], level)], at + 1
     if line.text.startswith(NOT_READ) and line.text.endswith("]"):
         return [Block("gap", [line.cut(1, -1)], furniture=True)], at + 1
-    if _is_definition(line.text):
+    if is_definition(line.text):
         return [Block("paragraph", [line], furniture=True)], at + 1
     return None
 
@@ -177,9 +172,9 @@ def _paragraph_end(lines: list[Line], first: int, hanging: bool) -> int:
     at = first + 1
     while at < len(lines) and (text := lines[at].text):
         before = lines[at - 1]
-        if text[0] in ">|" or _hashes(lines[at]) or _fence(text) or _is_rule(text):
+        if text[0] in ">|" or hashes(text) or _fence(text) or _is_rule(text):
             break
-        if text.startswith((NOT_READ, *ASIDE)) or _is_definition(text):
+        if text.startswith((NOT_READ, *ASIDE)) or is_definition(text):
             break
         wrapped = runs_on(lines, at)
         mid_sentence = wrapped and not ends_sentence(before.text, ".!?:;")
@@ -210,11 +205,6 @@ def _until(lines: list[Line], at: int, stops: Callable[[str], bool]) -> int:
     return next((i for i in range(at, len(lines)) if stops(lines[i].text)), len(lines))
 
 
-def _hashes(line: Line) -> int:
-    count = len(line.text) - len(line.text.lstrip("#"))
-    return count if count <= 6 and line.text[count : count + 1] == " " else 0
-
-
 def _fence(text: str) -> str:
     """Three or more backticks, or just three tildes. More of those underline a heading."""
     if text.startswith("```"):
@@ -224,11 +214,6 @@ def _fence(text: str) -> str:
 
 def _is_rule(text: str) -> bool:
     return len(text) >= 3 and text[0] in "-=*_~" and not text.strip(text[0] + " ") and text != "~~~"
-
-
-def _is_definition(text: str) -> bool:
-    """Of a link or a footnote: "[name]: address"."""
-    return text[0] == "[" and text.partition("]")[2].startswith(": ")
 
 
 def _field(text: str) -> str:

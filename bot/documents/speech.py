@@ -19,7 +19,6 @@ LABELLED = re.compile(
     rf"|(?P<notice>{_DATE}{_TIME} - )"
 )
 TIMING = re.compile(rf"{_TIME} +--> +\d")
-VOICE = re.compile(r"<v(?:\.[\w.]+)? ([^<>]+)>")
 PERSONAL = word_set("i im me my you your u we let ok okay sure thanks lol haha")
 PLACEHOLDERS = ("omitted", "omitted>", "This message was deleted", "<This message was edited>")
 PARAGRAPH = 70  # words of one speaker, after which the next full stop ends a block
@@ -73,8 +72,9 @@ def _unspoken(lines: list[Line], timed: list[int]) -> Iterator[Block]:
 
 
 def _speaker(line: Line) -> tuple[Line | None, Line]:
-    if voice := VOICE.match(line.text):
-        return line.cut(*voice.span(1)), line.cut(voice.end())
+    start, end = line.text.find(" "), line.text.find(">")
+    if line.text.startswith(("<v ", "<v.")) and 0 < start < end and line.cut(start, end).text:
+        return line.cut(start, end), line.cut(end + 1)  # WebVTT's "<v.loud Ana>"
     line = line.cut(len(line.text) - len(line.text.removeprefix("- ").removeprefix(">> ")))
     label = LABELLED.match(line.text)
     if label and label["name"] and _is_name(label["name"]):

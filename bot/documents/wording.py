@@ -3,15 +3,14 @@
 import html
 import re
 from bisect import bisect
-from collections import Counter
 from collections.abc import Iterable, Iterator
-from functools import cached_property
 from itertools import accumulate
 
 import numpy as np
 
 from bot.documents.blocks import Block
-from bot.documents.excerpt import WORD, Excerpt, Part
+from bot.documents.excerpt import Excerpt, Splice
+from bot.documents.hyphens import Hyphens
 from bot.documents.lines import Line
 
 _TARGET = r"\((?:[^()\n]|\([^()\n]*\)){0,2000}+\)"
@@ -42,8 +41,8 @@ UNITS = {"m", "cm", "mm", "km", "ft", "in", "mi", "s"}  # whose raised digit is 
 
 def wording(text: str, blocks: list[Block]) -> tuple[Excerpt, np.ndarray]:
     """The prose, and where each block's line starts in it."""
-    writer = _Writer(text, blocks)
-    parts: list[Part] = []
+    writer = _Prose(text, blocks)
+    parts: list[Splice] = []
     for block in blocks:
         parts += [*writer.parts(block), "\n"]
     prose = Excerpt.of(text).select(parts)
@@ -53,13 +52,13 @@ def wording(text: str, blocks: list[Block]) -> tuple[Excerpt, np.ndarray]:
     return Excerpt(SHOUTING.sub(_lowered, prose.text), prose.origin), starts
 
 
-class _Writer:
+class _Prose:
     def __init__(self, text: str, blocks: list[Block]) -> None:
-        self._text = text
+        self._text, self._hyphens = text, Hyphens(text)
         firsts = (block.lines[0].text for block in blocks if block.furniture)
         self._links = {first[1:].partition("]")[0].lower() for first in firsts if first[:1] == "["}
 
-    def parts(self, block: Block) -> Iterator[Part]:
+    def parts(self, block: Block) -> Iterator[Splice]:
         if label := block.label:
             yield from ((label.start, label.end), " " if block.kind == "item" else ": ")
         if block.kind in ("code", "row"):
@@ -75,35 +74,27 @@ class _Writer:
         words = "".join(p if isinstance(p, str) else self._text[p[0] : p[1]] for p in joined)
         yield from _through(self._unmarked(words, 0, len(words)), joined)
 
-    def _joined(self, lines: list[Line]) -> Iterator[tuple[Part, str]]:
+    def _joined(self, lines: list[Line]) -> Iterator[tuple[Splice, str]]:
         for line, after in zip(lines, [*lines[1:], None], strict=True):
             if after and line.text[-1] == "-" and line.text[-2:-1].isalpha():
-                yield (line.start, line.end - self._is_broken(line.text, after.text)), ""
+                yield (
+                    (line.start, line.end - self._hyphens.is_broken(line.text[:-1], after.text)),
+                    "",
+                )
             else:
                 yield (line.start, line.end), " "
 
-    def _is_broken(self, line: str, following: str) -> bool:
-        """Whether the hyphen at a line's end only breaks a word, by how the text spells it."""
-        head, tail = line[:-1].split()[-1].lower(), following.split()[0].rstrip(".,;:!?)").lower()
-        if not following[0].islower() or f"{head}-{tail}" in self._words:
-            return False
-        return head + tail in self._words or min(self._words.get(w, 0) for w in (head, tail)) < 2
-
-    @cached_property
-    def _words(self) -> Counter[str]:
-        return Counter(WORD.findall(self._text.lower()))
-
-    def _plain(self, line: Line) -> Iterator[Part]:
+    def _plain(self, line: Line) -> Iterator[Splice]:
         return self._unmarked(self._text, line.start, line.end)
 
-    def _unmarked(self, text: str, start: int, end: int) -> Iterator[Part]:
+    def _unmarked(self, text: str, start: int, end: int) -> Iterator[Splice]:
         for found in MARKUP.finditer(text, start, end):
             yield start, found.start()
             yield from self._meaning(found)
             start = found.end()
         yield start, end
 
-    def _meaning(self, found: re.Match) -> Iterable[Part]:
+    def _meaning(self, found: re.Match) -> Iterable[Splice]:
         for group in "escaped", "code", "address":
             if found[group]:
                 return [found.span(group)]
@@ -119,7 +110,7 @@ class _Writer:
         return [found.span()] if found["entity"] else " " * bool(found["breaks"])
 
 
-def _raised(raised: str, found: re.Match) -> Iterable[Part]:
+def _raised(raised: str, found: re.Match) -> Iterable[Splice]:
     """A power or an ordinal's ending stays. A footnote's mark goes."""
     before = found.string[max(found.start() - 12, 0) : found.start()]
     base = before.replace("×", " ").replace("/", " ").replace("(", " ").rpartition(" ")[2]
@@ -130,7 +121,7 @@ def _raised(raised: str, found: re.Match) -> Iterable[Part]:
     return [found.span("raised")] if raised.isalpha() and len(raised) > 1 else []
 
 
-def _through(parts: Iterable[Part], joined: list[Part]) -> Iterator[Part]:
+def _through(parts: Iterable[Splice], joined: list[Splice]) -> Iterator[Splice]:
     """Parts of a joined text, as parts of the text that `joined` was taken from."""
     sizes = [len(part) if isinstance(part, str) else part[1] - part[0] for part in joined]
     starts = list(accumulate(sizes, initial=0))

@@ -8,7 +8,7 @@ import re
 from itertools import combinations
 from typing import NamedTuple
 
-from bot.documents.excerpt import Excerpt, Part, Span
+from bot.documents.excerpt import Excerpt, Span, Splice
 from bot.documents.lines import ends_sentence
 from bot.documents.terms import (
     AUXILIARIES,
@@ -207,8 +207,8 @@ def _is_verb(word: str) -> bool:
     return contracted or (len(word) > 4 and word.endswith("ed"))
 
 
-def _spliced(parts: list[_Part], kept: list[int]) -> list[Part]:
-    pieces: list[Part] = [parts[0].span]
+def _spliced(parts: list[_Part], kept: list[int]) -> list[Splice]:
+    pieces: list[Splice] = [parts[0].span]
     for i in kept[1:]:
         pieces += [parts[i].mark if i - 1 in kept else " ", parts[i].span]
     return pieces if kept[-1] == len(parts) - 1 else [*pieces, "."]

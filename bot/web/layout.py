@@ -8,7 +8,7 @@ import numpy as np
 
 from bot import Document
 from bot.documents.blocks import Block
-from bot.documents.excerpt import Excerpt, Part
+from bot.documents.excerpt import Excerpt, Splice
 
 LONGEST = 4000  # characters of a paragraph; the browser lays each out whole
 
@@ -53,7 +53,7 @@ def _stretches(words: Excerpt) -> Iterator[Excerpt]:
     yield words[start, len(text)]
 
 
-def _parts(words: Excerpt) -> list[Part]:
+def _parts(words: Excerpt) -> list[Splice]:
     """Spans of the user's text, and between them what the wording added."""
     origin = words.origin
     shift = np.where(origin < 0, np.inf, origin - np.arange(len(origin)))

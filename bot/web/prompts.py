@@ -13,6 +13,7 @@ from itertools import dropwhile
 from typing import NamedTuple
 
 from bot.conversation.messages import LONGEST_MESSAGE
+from bot.documents.excerpt import LETTERS
 from bot.documents.sentences import split
 
 LONGEST_FRAME = 6000  # characters that a template may have on each side of its material
@@ -37,7 +38,6 @@ _LABEL = re.compile(
     r"(?m)(?:^[ \t#*]{0,8}|(?<=[.!?\"”] ))(\w+(?: \w+){0,7})\**:(?:\*\*|\"{3})?(?=\s|$)"
     r"|(?<= )[A-Z]\w+:(?=\s|$)|^#{1,6} \w+(?: \w+){0,2}$"
 )
-_WORD = re.compile(r"[^\W\d_]+")
 
 
 class Material(NamedTuple):
@@ -182,7 +182,7 @@ def _labelled(message: str) -> _Cut | None:
 def _announces_material(label: re.Match) -> bool:
     """A long label with more on its line is rather a title."""
     ends_line = label.string.startswith("\n", label.end())
-    is_label = ends_line or len(_WORD.findall(label[0])) <= 2 or _orders(label[0])
+    is_label = ends_line or len(LETTERS.findall(label[0])) <= 2 or _orders(label[0])
     return is_label and bool(_words(label[0]) & MATERIAL)
 
 
@@ -271,7 +271,7 @@ def _trimmed(text: str) -> str:
 def _materials(text: str, name: str | None = None) -> list[Material]:
     text = text.strip()
     text = text[1:-1].strip() if text[:1] == text[-1:] == '"' else text
-    return [Material(text, name)] if _WORD.search(text) else []
+    return [Material(text, name)] if LETTERS.search(text) else []
 
 
 def _instructs(text: str) -> bool:
@@ -293,7 +293,7 @@ def _orders(text: str) -> bool:
 
 
 def _is_order(sentence: str) -> bool:
-    return bool((first := _WORD.search(sentence)) and first[0].lower() in ORDERS)
+    return bool((first := LETTERS.search(sentence)) and first[0].lower() in ORDERS)
 
 
 def _asks(text: str) -> bool:
@@ -303,15 +303,15 @@ def _asks(text: str) -> bool:
 def _sentences(text: str) -> list[str]:
     """Line by line, without short labels. There are none in more than a frame may hold."""
     lines = map(_unlabelled, text.splitlines() if len(text) <= LONGEST_FRAME else [])
-    return [line[a:b] for line in lines for a, b in split(line) if _WORD.search(line, a, b)]
+    return [line[a:b] for line in lines for a, b in split(line) if LETTERS.search(line, a, b)]
 
 
 def _unlabelled(line: str) -> str:
     label = _LABEL.match(line := line.strip())
-    return line[label.end() :] if label and len(_WORD.findall(label[0])) <= 2 else line
+    return line[label.end() :] if label and len(LETTERS.findall(label[0])) <= 2 else line
 
 
 def _words(text: str) -> set[str]:
     """In lower case, and each also without a plural's s."""
-    words = set(_WORD.findall(text.lower()))
+    words = set(LETTERS.findall(text.lower()))
     return words | {word.removesuffix("s") for word in words}

@@ -1,7 +1,14 @@
-"""SRT and WebVTT files."""
+"""SRT and WebVTT files: what was said, in whole sentences, with each speaker's name."""
 
-from bot.documents.formats import plain, subtitles
+from bot.documents.formats import plain
+from bot.documents.lines import split_lines
+from bot.documents.speech import cues
+from bot.documents.wording import wording
+from bot.errors import FileError
 
 
 def read(data: bytes) -> str:
-    return subtitles.to_markdown(plain.read(data))
+    text = plain.read(data)
+    if (blocks := cues(split_lines(text)[0])) is None:
+        raise FileError("It has no timed lines of speech, so it is not a file of subtitles.")
+    return wording(text, blocks)[0].spelled(text).strip().replace("\n", "\n\n")

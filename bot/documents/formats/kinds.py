@@ -2,6 +2,7 @@
 
 import re
 
+from bot.documents.limits import LOCKED
 from bot.errors import FileError
 
 ADVICE = "Save it as PDF, DOCX, HTML or plain text."
@@ -75,7 +76,7 @@ def _packaged(data: bytes, suffix: str) -> str:
     if data.startswith(ZIP):
         Package(data)  # a bomb or a broken archive stops here
     elif "EncryptedPackage".encode("utf-16-le") in data:
-        raise FileError("It is locked with a password. Save an unlocked copy.")
+        raise FileError(LOCKED)
     if (kind := anydoc.format_from_bytes(data) or "") in PACKAGED:
         return PACKAGED[kind]
     if kind in UNREAD:

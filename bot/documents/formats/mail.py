@@ -9,6 +9,7 @@ from typing import Any
 from bot.documents.encoding import decode
 from bot.documents.formats import markdown, plain
 from bot.documents.limits import check_length
+from bot.documents.marks import NOT_READ
 
 HEADERS = ("From", "To", "Cc", "Subject", "Date")
 NEXT_MESSAGE = "---"
@@ -22,6 +23,8 @@ def read(data: bytes) -> str:
 def parse(data: bytes) -> Any:
     if b"\0" in data[:8] or data.startswith(b"\xef\xbb\xbf"):  # saved again by a text editor
         data = plain.read(data).encode()
+    if b"\n" not in data:  # its lines end in CR alone
+        data = data.replace(b"\r", b"\n")
     return email.message_from_bytes(PADDING.sub(b"=", data.lstrip()), policy=email.policy.default)
 
 
@@ -80,7 +83,7 @@ def _body(part: Any, forwarded: list[Any]) -> Iterator[str]:
 def _fullest(forms: list[Any], forwarded: list[Any]) -> list[str]:
     """The first form of a text, unless it is a stub such as "View this mail in a browser"."""
     written = [list(_body(form, forwarded)) for form in forms]
-    notes = [block for form in written for block in form if block.startswith("[Not read: ")]
+    notes = [block for form in written for block in form if block.startswith(NOT_READ)]
     words = [sum(len(b.split()) for b in form if b not in notes) for form in written]
     best = next(form for form, n in zip(written, words, strict=True) if 2 * n >= max(words))
     return best + [note for note in notes if note not in best]

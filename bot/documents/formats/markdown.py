@@ -1,22 +1,20 @@
 """The Markdown that every reader writes. A block is a string, and a document a list of them."""
 
-import re
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import zip_longest
+from itertools import groupby, zip_longest
 from typing import Any
 
 from bot.documents.limits import check_length
+from bot.documents.marks import ASIDE, NOT_READ, hashes
 
-ASIDE, END_ASIDE = "<aside>", "</aside>"
 BULLETS = "•◦▪▫■□●○‣⁃∙·➢➤►✓❖\uf0a7\uf0b7\uf0d8\uf0fc"  # the last are Word's symbol fonts'
-HEADING = re.compile(r"(#+) ")
-LOOKS_LIKE_MARKUP = re.compile(r"#+ |>|```|~~~|\||</?aside>|\[\^\w+\]:|\[Not read:")
+MARKUP = (">", "```", "~~~", "|", "[^", NOT_READ, *ASIDE)  # a paragraph must not open with these
 INVISIBLE = dict.fromkeys(map(ord, "\0\xad\u200b\u2060\ufeff\u034f"))
 
 
 def join(blocks: Iterable[str]) -> str:
-    return "\n\n".join(filter(None, blocks)).replace(f"\n\n{END_ASIDE}\n\n{ASIDE}\n\n", "\n\n")
+    return "\n\n".join(filter(None, blocks)).replace(f"\n\n{ASIDE[1]}\n\n{ASIDE[0]}\n\n", "\n\n")
 
 
 def pages(blocks_by_page: Iterable[Iterable[str]]) -> str:
@@ -31,13 +29,13 @@ def line(text: str) -> str:
 def paragraph(text: str) -> str:
     """Line breaks stay, and two or more leave one blank line."""
     lines = (_escaped(line(part)) for part in text.split("\n"))
-    return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip()
+    return "\n\n".join("\n".join(run) for filled, run in groupby(lines, bool) if filled)
 
 
 def _escaped(text: str) -> str:
     if text[1:] and text[0] in BULLETS:
         return f"- {text[1:].lstrip()}"
-    return f"\\{text}" if LOOKS_LIKE_MARKUP.match(text) else text
+    return f"\\{text}" if hashes(text) or text.startswith(MARKUP) else text
 
 
 def heading(level: int, text: str) -> str:
@@ -46,7 +44,7 @@ def heading(level: int, text: str) -> str:
 
 def outlined(blocks: list[str]) -> list[str]:
     """Close the gaps between heading levels, and keep `#` for a first heading that has no peer."""
-    ranks = {i: len(found[1]) for i, block in enumerate(blocks) if (found := HEADING.match(block))}
+    ranks = {i: rank for i, block in enumerate(blocks) if (rank := hashes(block))}
     first, *later = [*ranks.values()] or [0]
     titled = all(rank > first for rank in later)
     blocks = list(blocks)
@@ -66,9 +64,9 @@ def depths(ranks: Iterable[Any]) -> Iterator[int]:
 def flat(blocks: Iterable[str]) -> list[str]:
     """Blocks fit to stand inside another: headings become paragraphs, and asides are opened."""
     return [
-        block[found.end() :] if (found := HEADING.match(block)) else block
+        block[rank + 1 :] if (rank := hashes(block)) else block
         for block in blocks
-        if block not in ("", ASIDE, END_ASIDE)
+        if block not in ("", *ASIDE)
     ]
 
 
@@ -92,7 +90,8 @@ def quotation(blocks: Iterable[str]) -> str:
 
 def code(text: str) -> str:
     text = "\n".join(part.rstrip() for part in text.splitlines()).strip("\n")
-    fence = "`" * max([2, *map(len, re.findall("`+", text))]) + "`"
+    runs = (len(list(run)) for character, run in groupby(text) if character == "`")
+    fence = "`" * (max(runs) + 1 if "```" in text else 3)
     return f"{fence}\n{text}\n{fence}" if text else ""
 
 
@@ -106,11 +105,11 @@ def footnote(mark: str, blocks: Iterable[str]) -> str:
 
 def aside(blocks: Iterable[str]) -> list[str]:
     """What stays searchable, but is not the document's own matter."""
-    return [ASIDE, *inner, END_ASIDE] if (inner := flat(blocks)) else []
+    return [ASIDE[0], *inner, ASIDE[1]] if (inner := flat(blocks)) else []
 
 
 def not_read(what: str) -> str:
-    return f"[Not read: {line(what)}.]"
+    return f"{NOT_READ}{line(what)}.]"
 
 
 def cell(blocks: Iterable[str]) -> str:

@@ -6,7 +6,7 @@ from lxml import etree
 
 from bot.documents.formats import markdown, office
 from bot.documents.formats.package import Package, attribute
-from bot.documents.limits import check_size
+from bot.documents.limits import LOCKED, check_size
 from bot.errors import FileError
 
 STYLE = "{urn:oasis:names:tc:opendocument:xmlns:style:1.0}"
@@ -16,7 +16,7 @@ MANIFEST = "META-INF/manifest.xml"
 def read(data: bytes) -> str:
     package = Package(data)
     if MANIFEST in package.names and b"encryption-data" in package.part(MANIFEST):
-        raise FileError("It is locked with a password. Save an unlocked copy.")
+        raise FileError(LOCKED)
     roots = [package.edit(name) for name in ("content.xml", "styles.xml") if name in package.names]
     check_size("".join(roots[0].itertext()))
     styles = [style for root in roots for style in root.iter(f"{STYLE}style")]

@@ -11,7 +11,7 @@ from typing import Any
 import anydoc
 
 from bot.documents.formats import markdown
-from bot.documents.limits import check_length
+from bot.documents.limits import LOCKED, check_length
 from bot.errors import FileError
 
 # Private characters, with which a reader starts a paragraph to say what the model cannot.
@@ -24,7 +24,7 @@ def parse(data: bytes, kind: Any = None) -> Any:
     try:
         return anydoc.to_document(data, kind)  # unlike `to_markdown`, this has no hosted OCR
     except anydoc.EncryptedError as error:
-        raise FileError("It is locked with a password. Save an unlocked copy.") from error
+        raise FileError(LOCKED) from error
     except anydoc.ResourceLimitError as error:
         raise FileError("It is too large or too deeply nested to read. Split it.") from error
 
@@ -32,15 +32,17 @@ def parse(data: bytes, kind: Any = None) -> Any:
 def blocks(data: bytes, kind: str) -> list[str]:
     """A text document's blocks, and then its footnotes."""
     document = parse(data, kind)
-    writer = Writer({note.id: str(n) for n, note in enumerate(document.notes, 1)})
-    body = markdown.outlined(writer.blocks(document.blocks, bold_headings=True))
+    converter = Converter({note.id: str(n) for n, note in enumerate(document.notes, 1)})
+    body = markdown.outlined(converter.blocks(document.blocks, bold_headings=True))
     if not any(body) and document.assets:
         raise FileError("It holds only pictures, with no text to read. Run OCR on it first.")
-    notes = [markdown.footnote(writer.marks[n.id], writer.blocks(n.blocks)) for n in document.notes]
+    notes = [
+        markdown.footnote(converter.marks[n.id], converter.blocks(n.blocks)) for n in document.notes
+    ]
     return body + notes
 
 
-class Writer:
+class Converter:
     def __init__(self, marks: dict[str, str] | None = None) -> None:
         self.marks = marks or {}  # of the footnotes, by id
         self._length = 0
@@ -102,7 +104,7 @@ class Writer:
         for number, item in enumerate(listing.items, listing.start):
             label = "-" if listing.marker == "bullet" else _label(listing.marker, number, item)
             blocks = self.blocks(item.blocks)
-            if label != "-" and not re.fullmatch(r"\d+[.)]", label):
+            if label != "-" and not (label[:-1].isdecimal() and label[-1] in ".)"):
                 label = f"- {label}"  # Markdown has no item "b)" or "2.1"
             entries.append(markdown.item(label, blocks))
         return markdown.items(entries)

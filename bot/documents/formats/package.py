@@ -8,7 +8,7 @@ from urllib.parse import unquote
 
 from lxml import etree
 
-from bot.documents.limits import MAX_TAGS, MAX_XML_BYTES
+from bot.documents.limits import LOCKED, MAX_TAGS, MAX_XML_BYTES
 from bot.errors import FileError
 
 MARKUP = (".xml", ".rels", ".xhtml", ".html", ".htm", ".opf")
@@ -21,7 +21,7 @@ class Package:
         self.names = self._archive.namelist()
         entries = self._archive.infolist()
         if any(entry.flag_bits & 1 for entry in entries):
-            raise FileError("It is locked with a password. Save an unlocked copy.")
+            raise FileError(LOCKED)
         if sum(entry.file_size for entry in entries) > MAX_XML_BYTES:
             raise FileError(f"It unpacks to over {MAX_XML_BYTES // 10**6} MB. Split it.")
         # Parsing takes memory by the element.

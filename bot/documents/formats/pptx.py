@@ -23,11 +23,11 @@ def read(data: bytes) -> str:
     for slide in slides:
         _prepare(slide)
     pages: list[list[str]] = []
-    writer = office.Writer()
+    converter = office.Converter()
     for block in office.parse(package.saved(), "pptx").blocks:
         if block.kind == "block_quote":  # the speaker's notes
-            pages[-1] += writer.blocks(block.blocks)
-        elif (written := writer.blocks([block])) == [NEW_SLIDE]:
+            pages[-1] += converter.blocks(block.blocks)
+        elif (written := converter.blocks([block])) == [NEW_SLIDE]:
             pages.append([])
         else:
             pages[-1] += [text.removeprefix("#") for text in written]  # slides' titles are `##`

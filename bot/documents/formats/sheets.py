@@ -8,6 +8,7 @@ from bot.documents.formats import markdown, office
 from bot.documents.formats.kinds import ZIP
 from bot.documents.formats.package import Package
 from bot.documents.limits import MAX_CELLS
+from bot.documents.marks import hashes
 from bot.errors import FileError
 
 CELL_ENDS = b"</c>", b"</table:table-cell>"
@@ -17,18 +18,18 @@ def read(data: bytes) -> str:
     if data.startswith(ZIP) and Package(data).count(*CELL_ENDS) > MAX_CELLS:
         raise FileError(f"It has over {MAX_CELLS:,} cells. Split it.")
     document = office.parse(data)
-    writer = office.Writer()
+    converter = office.Converter()
     blocks: list[str] = []
     for block in document.blocks:
         if block.kind == "table":
-            blocks += markdown.table(writer.rows(block.table))
+            blocks += markdown.table(converter.rows(block.table))
         else:
-            blocks += [text.removeprefix("#") for text in writer.blocks([block])]
+            blocks += [text.removeprefix("#") for text in converter.blocks([block])]
     if not blocks:
         return ""
     sheets = CalamineWorkbook.from_filelike(io.BytesIO(data)).sheets_metadata
     shown = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
-    if len(shown) == 1 and not markdown.HEADING.match(blocks[0]):  # anydoc names no lone sheet
+    if len(shown) == 1 and not hashes(blocks[0]):  # anydoc names no lone sheet
         blocks.insert(0, markdown.heading(2, shown[0]))
     hidden = [f"the hidden sheet {sheet.name}" for sheet in sheets if sheet.name not in shown]
     return markdown.join([*blocks, *map(markdown.not_read, hidden)])

@@ -5,7 +5,8 @@ import re
 from bot.documents.encoding import decode
 from bot.documents.formats import markdown
 from bot.documents.formats.html import furniture, tree
-from bot.documents.formats.html.writer import Writer
+from bot.documents.formats.html.converter import Converter
+from bot.documents.marks import hashes
 
 CHARSET = re.compile(rb"""(?i)<(?:meta|\?xml)\b[^<>]*?(?:charset|encoding)=["' ]*([\w-]+)""")
 HEAD = 16_384
@@ -28,11 +29,11 @@ def page(html: str) -> str:
     furniture.mark(body)
     title = furniture.find_title(body, name)
     furniture.mark_surroundings(body, title)
-    found = Writer(body, title).blocks(body)
+    found = Converter(body, title).blocks(body)
     if title is None and found:
         found.insert(0, markdown.heading(1, name))
     start = next((i for i, block in enumerate(found) if block.startswith("# ")), 0)
-    if start and markdown.HEADING.match(above := found[start - 1]):
+    if start and hashes(above := found[start - 1]):
         found[start - 1] = markdown.cell([above])  # a date or a department
     return markdown.join(markdown.outlined(found))
 
@@ -41,4 +42,4 @@ def blocks(html: str) -> list[str]:
     """HTML that has no site around it. Its headings start at level 2."""
     body, _ = tree.parse(html)
     furniture.mark(body)
-    return Writer(body).blocks(body)
+    return Converter(body).blocks(body)

@@ -3,12 +3,13 @@
 import re
 from itertools import pairwise
 
-from bot.documents.formats.html.tree import BLOCKS, CONTAINERS, HEADINGS, Element, names
+from bot.documents.formats.html.tree import BLOCKS, CONTAINERS, HEADINGS, Element
+from bot.documents.terms import word_set
 
-MENU_ROLES = names("navigation menu menubar toolbar search")
-SIDE_TAGS = names("aside footer figcaption dialog button noscript")
-SIDE_ROLES = names("banner complementary contentinfo dialog alertdialog")
-SIDE_CLASSES = names(
+MENU_ROLES = word_set("navigation menu menubar toolbar search")
+SIDE_TAGS = word_set("aside footer figcaption dialog button noscript")
+SIDE_ROLES = word_set("banner complementary contentinfo dialog alertdialog")
+SIDE_CLASSES = word_set(
     "sidebar footer masthead nav navbar navbox menu breadcrumb breadcrumbs pagination toc noprint "
     "comment comments related recommended teaser promo ad ads advert advertisement sponsored "
     "share sharing social newsletter subscribe signup cookie consent modal popup "

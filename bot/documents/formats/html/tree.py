@@ -8,23 +8,18 @@ from typing import Any
 from selectolax.lexbor import LexborHTMLParser
 
 from bot.documents.limits import MAX_OPEN_TAGS, MAX_TAGS, check_length
+from bot.documents.terms import word_set
 from bot.errors import FileError
 
-
-def names(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-HEADINGS = names("h1 h2 h3 h4 h5 h6")
-CONTAINERS = names("div section article main center form header footer aside figure body")
+HEADINGS = word_set("h1 h2 h3 h4 h5 h6")
+CONTAINERS = word_set("div section article main center form header footer aside figure body")
 BLOCKS = (
     HEADINGS
     | CONTAINERS
-    | names("p pre blockquote ul ol menu li dl dt dd hr address nav figcaption details summary")
-    | names("table caption thead tbody tfoot tr td th fieldset legend hgroup dialog")
+    | word_set("p pre blockquote ul ol menu li dl dt dd hr address nav figcaption details summary")
+    | word_set("table caption thead tbody tfoot tr td th fieldset legend hgroup dialog")
 )
-UNSEEN = names("script style template svg canvas iframe object video audio select title rp")
-HIDING_STYLE = re.compile(r"(?i)(?<![\w-])(display\s*:\s*none|visibility\s*:\s*hidden)")
+UNSEEN = word_set("script style template svg canvas iframe object video audio select title rp")
 NESTING_TAG = re.compile(
     r"(?i)<(/?)(?:div|span|font|[biu]|em|strong|center|section|blockquote|table|[oud]l)[\s>]"
 )
@@ -43,6 +38,10 @@ class Element:
 
     def get(self, name: str) -> str:
         return self.attributes.get(name) or ""
+
+    def has_style(self, *declarations: str) -> bool:
+        own = "".join(self.get("style").lower().split()).split(";")
+        return any(each.startswith(declarations) for each in own)
 
     def elements(self) -> list["Element"]:
         return [child for child in self.children if isinstance(child, Element)]
@@ -101,6 +100,6 @@ def _copy(source: Any) -> Element:
 
 
 def _is_unseen(element: Element) -> bool:
-    if element.tag in UNSEEN or HIDING_STYLE.search(element.get("style")):
+    if element.tag in UNSEEN or element.has_style("display:none", "visibility:hidden"):
         return True
     return "hidden" in element.attributes and element.get("hidden") != "until-found"

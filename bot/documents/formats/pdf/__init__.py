@@ -1,7 +1,7 @@
 """PDF files. PDFium gives words and their places, and the rest is inferred from those.
 
-page: words to spans; margins: running heads; columns: reading order; tables and paragraphs:
-blocks; headings: the outline; hyphens: words that a line's end broke.
+page: words to phrases; margins: running heads; columns: reading order; tables and paragraphs:
+boxes; headings: the outline.
 """
 
 import threading
@@ -10,9 +10,9 @@ import pypdfium2
 
 from bot.documents.formats import markdown
 from bot.documents.formats.pdf import columns, damage, headings, margins, paragraphs
-from bot.documents.formats.pdf.hyphens import Hyphens
 from bot.documents.formats.pdf.page import DAMAGED, PICTURE, Page, read_page
-from bot.documents.limits import MAX_PAGES, check_length
+from bot.documents.hyphens import Hyphens
+from bot.documents.limits import LOCKED, MAX_PAGES, check_length
 from bot.errors import FileError
 
 STAMP_WORDS = 20
@@ -21,18 +21,18 @@ _PDFIUM = threading.Lock()  # PDFium is not thread-safe
 
 def read(data: bytes) -> str:
     pages = _load(data)
-    blank = [i for i, page in enumerate(pages) if not page.spans and not page.fault]
+    blank = [i for i, page in enumerate(pages) if not page.phrases and not page.fault]
     for index in damage.lost(data, blank):
         pages[index].fault = DAMAGED
     _refuse_unreadable(pages)
-    body = paragraphs.Body.of([span for page in pages for span in page.spans])
+    body = paragraphs.Body.of([phrase for page in pages for phrase in page.phrases])
     edges = margins.take(pages, body.size)
-    regions = [columns.regions(page.spans) for page in pages]
+    regions = [columns.regions(page.phrases) for page in pages]
     body = body.with_leading(region for page in regions for region in page)
-    blocks = [paragraphs.blocks(page, body) for page in regions]
-    headings.mark(blocks, body)
-    paragraphs.mend_page_breaks(blocks)
-    hyphens = Hyphens(span.text for page in pages for span in page.spans)
+    boxes = [paragraphs.boxes(page, body) for page in regions]
+    headings.mark(boxes, body)
+    paragraphs.mend_page_breaks(boxes)
+    hyphens = Hyphens(" ".join(phrase.text for page in pages for phrase in page.phrases))
     return markdown.pages(
         [
             *markdown.aside(map(markdown.paragraph, head)),
@@ -41,7 +41,7 @@ def read(data: bytes) -> str:
             *markdown.aside(map(markdown.paragraph, page.asides + foot)),
         ]
         for number, (page, found, (head, foot)) in enumerate(
-            zip(pages, blocks, edges, strict=True), 1
+            zip(pages, boxes, edges, strict=True), 1
         )
     )
 
@@ -57,20 +57,20 @@ def _load(data: bytes) -> list[Page]:
                 pdf.init_forms()
             for index in range(len(pdf)):
                 pages.append(page := read_page(pdf, index))
-                check_length(length := length + sum(len(span.text) for span in page.spans))
+                check_length(length := length + sum(len(phrase.text) for phrase in page.phrases))
     except pypdfium2.PdfiumError as error:
         if error.err_code == pypdfium2.raw.FPDF_ERR_PASSWORD:
-            raise FileError("It is locked with a password. Save an unlocked copy.") from error
+            raise FileError(LOCKED) from error
         raise
     return pages
 
 
 def _refuse_unreadable(pages: list[Page]) -> None:
     """A scanner's stamp or typed page numbers must not pass for the whole file."""
-    faults = {page.fault for page in pages if page.fault or page.spans}
+    faults = {page.fault for page in pages if page.fault or page.phrases}
     if not faults or "" in faults:
         return
-    words = {word for page in pages for span in page.spans for word in span.text.split()}
+    words = {word for page in pages for phrase in page.phrases for word in phrase.text.split()}
     if sum(map(str.isalpha, words)) > STAMP_WORDS:
         return
     if PICTURE in faults:

@@ -1,22 +1,22 @@
 """Running heads, footers and page numbers: what recurs at one height, apart from the body."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 
-from bot.documents.formats.pdf import spans
+from bot.documents.formats.pdf import phrases
 from bot.documents.formats.pdf.page import Page
-from bot.documents.formats.pdf.spans import Row
+from bot.documents.formats.pdf.phrases import Row
+from bot.documents.lines import as_counting
+from bot.documents.terms import words_of
 
 MOST_ROWS = 3
 MARGIN = 0.19  # of a page's height
-PAGE_NUMBER = re.compile(r"(?i)\W*(page )?(\d{1,4}|[ivx]{1,6})( ?(of|/) ?\d+)?\W*")
 
 Key = tuple[int, str, int]
 
 
 def take(pages: list[Page], body_size: float) -> list[tuple[list[str], list[str]]]:
-    """Remove them from each page's spans, and give the lines of its head and of its foot."""
+    """Remove them from each page's phrases, and give the lines of its head and of its foot."""
     edges = [_edges(page, body_size) for page in pages]
     seen = Counter(
         key
@@ -27,19 +27,19 @@ def take(pages: list[Page], body_size: float) -> list[tuple[list[str], list[str]
     taken = []
     for number, (page, pair) in enumerate(zip(pages, edges, strict=True)):
         head, foot = (rows[: _running(rows, number, seen, least)] for rows in pair)
-        gone = {id(span) for row in head + foot for span in row}
-        page.spans = [span for span in page.spans if id(span) not in gone]
+        gone = {id(phrase) for row in head + foot for phrase in row}
+        page.phrases = [phrase for phrase in page.phrases if id(phrase) not in gone]
         taken.append(([_text(row) for row in head], [_text(row) for row in reversed(foot)]))
     return taken
 
 
 def _text(row: Row) -> str:
-    return spans.joined(row).text
+    return phrases.joined(row).text
 
 
 def _edges(page: Page, body_size: float) -> tuple[list[Row], list[Row]]:
     """The rows in the top and the bottom margin, each from the outside in."""
-    rows = spans.rows(page.spans)
+    rows = phrases.rows(page.phrases)
     reach = MARGIN * (page.bottom - page.top)
     head = _outermost(rows, page.top, reach, body_size)
     return head, _outermost(rows[len(head) :][::-1], page.bottom, reach, body_size)
@@ -48,7 +48,7 @@ def _edges(page: Page, body_size: float) -> tuple[list[Row], list[Row]]:
 def _outermost(rows: list[Row], edge: float, reach: float, body_size: float) -> list[Row]:
     count = 0
     for n, row in enumerate(rows[:MOST_ROWS], 1):
-        line = spans.joined(row)
+        line = phrases.joined(row)
         if abs(line.base - edge) > reach or line.size > 1.15 * body_size:
             break
         alone = n == len(rows) and edge > line.base  # a foot with no body above it
@@ -58,21 +58,28 @@ def _outermost(rows: list[Row], edge: float, reach: float, body_size: float) -> 
 
 
 def _keys(row: Row, page: int) -> Iterator[Key]:
-    """Each span as it is, and with each of its numbers taken as counting the pages."""
+    """Each phrase as it is, and with each of its numbers taken as counting the pages."""
     height = round(row[0].base / 4)
-    for span in row:
-        if len(span.text) > 2 and (len(row) == 1 or not span.text.endswith(":")):
-            yield height, span.text, 0
-        for number in re.finditer(r"\d{1,5}", span.text[:200]):
-            rest = f"{span.text[: number.start()]}\0{span.text[number.end() :]}"
-            yield height, rest, int(number[0]) - page
+    for phrase in row:
+        if len(phrase.text) > 2 and (len(row) == 1 or not phrase.text.endswith(":")):
+            yield height, phrase.text, 0
+        yield from ((height, *form) for form in as_counting(phrase.text, page))
+
+
+def _is_page_number(text: str) -> bool:
+    """Such as "- 7 -", "iv" or "Page 2 of 9"."""
+    number, *total = words_of(text.lower().replace("page ", "", 1)) or [""]
+    counts = len(number) < 5 if number.isdecimal() else number and not number.strip("ivx")
+    if not total:
+        return bool(counts)
+    return bool(counts) and total[-1].isdecimal() and total[:-1] == ([] if "/" in text else ["of"])
 
 
 def _running(rows: list[Row], page: int, seen: Counter[Key], least: int) -> int:
     for count, row in enumerate(rows):
         ends = row[0].text, row[-1].text
         counted = page > 0 and len(row) < 4 and str(page + 1) in ends and not row[0].bold
-        numbered = count == 0 and (counted or PAGE_NUMBER.fullmatch(_text(row)))
+        numbered = count == 0 and (counted or _is_page_number(_text(row)))
         if not numbered and all(seen[key] < least for key in _keys(row, page)):
             return count
     return len(rows)

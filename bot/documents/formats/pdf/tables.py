@@ -1,12 +1,11 @@
 """Tables: rows whose wide gaps line up."""
 
-import re
 from itertools import pairwise
 
-from bot.documents.formats.pdf import spans
-from bot.documents.formats.pdf.spans import MARKER, Row, Span
+from bot.documents.formats.pdf import phrases
+from bot.documents.formats.pdf.phrases import Phrase, Row
+from bot.documents.marks import section_depth
 
-SECTION_NUMBER = re.compile(r"(\d{1,2}|[A-Z])(\.\d+)*\.?|\[\w+\]")
 # From one line down to the next, in font sizes: between cells that are centred on their row,
 # within a cell, and past a table's end.
 STAGGERED, WRAPPED, ROW_GAP = 0.8, 1.6, 3.5
@@ -45,12 +44,12 @@ def cells(rows: list[Row]) -> list[list[list[str]]]:
     """The lines of each cell of each of the table's rows."""
     columns: list[Column] = []
     for row in sorted(rows, key=len, reverse=True):  # a merged cell must not join two columns
-        columns = _columns(columns, [span for span in row if len(_under(span, columns)) < 2])
+        columns = _columns(columns, [phrase for phrase in row if len(_under(phrase, columns)) < 2])
     table = []
     for group in _grouped(rows, columns):
         found: list[list[str]] = [[] for _ in columns]
-        for span in group:
-            found[_under(span, columns)[0]].append(span.text)
+        for phrase in group:
+            found[_under(phrase, columns)[0]].append(phrase.text)
         table.append(found)
     return table
 
@@ -59,8 +58,10 @@ def _step(above: Row, row: Row) -> float:
     return (row[0].base - above[0].base) / row[0].size
 
 
-def _under(span: Span, columns: list[Column]) -> list[int]:
-    return [i for i, (start, end) in enumerate(columns) if span.left <= end and start <= span.right]
+def _under(phrase: Phrase, columns: list[Column]) -> list[int]:
+    return [
+        i for i, (start, end) in enumerate(columns) if phrase.left <= end and start <= phrase.right
+    ]
 
 
 def _is_labelled(row: Row) -> bool:
@@ -68,21 +69,27 @@ def _is_labelled(row: Row) -> bool:
     label = row[0].text
     if label.endswith(":"):
         return True
-    return len(row) == 2 and bool(MARKER.fullmatch(label) or SECTION_NUMBER.fullmatch(label))
+    return len(row) == 2 and (phrases.is_marker(label) or is_number(label))
+
+
+def is_number(word: str) -> bool:
+    """Of a section, an appendix or an entry among the references."""
+    is_key = word[0] + word[-1] == "[]" and word[1:-1].isalnum()
+    return is_key or section_depth(word.removesuffix(".") + ".") > 0
 
 
 def _is_equation(row: Row) -> bool:
-    numbered = re.fullmatch(r"\(\d+\)", row[-1].text)
-    return any(span.text == "=" or (numbered and "=" in span.text) for span in row)
+    numbered = row[-1].text[0] == "(" and row[-1].text.strip("()").isdecimal()
+    return any(phrase.text == "=" or (numbered and "=" in phrase.text) for phrase in row)
 
 
 def _goes_on(row: Row) -> bool:
-    return any(span.text[0].islower() for span in row)
+    return any(phrase.text[0].islower() for phrase in row)
 
 
 def _columns(columns: list[Column], row: Row) -> list[Column]:
     merged: list[Column] = []
-    for left, right in sorted([*columns, *((span.left, span.right) for span in row)]):
+    for left, right in sorted([*columns, *((phrase.left, phrase.right) for phrase in row)]):
         if merged and left < merged[-1][1] + LEAST_GUTTER:
             merged[-1] = merged[-1][0], max(merged[-1][1], right)
         else:
@@ -91,10 +98,10 @@ def _columns(columns: list[Column], row: Row) -> list[Column]:
 
 
 def _grouped(rows: list[Row], columns: list[Column]) -> list[Row]:
-    """The spans of each of the table's rows, which may take several lines."""
+    """The phrases of each of the table's rows, which may take several lines."""
     groups: list[Row] = []
     for group in _as_drawn(rows, columns):
-        lines = spans.rows(group)
+        lines = phrases.rows(group)
         for part in [group] if _is_one_row(lines) else lines:
             clues = (part[0].left > columns[0][1]) + (len(part) == 1) + _goes_on(part)
             if groups and clues > 1 and _step(groups[-1][-1:], part) < 1.35:
@@ -106,20 +113,20 @@ def _grouped(rows: list[Row], columns: list[Column]) -> list[Row]:
 
 def _as_drawn(rows: list[Row], columns: list[Column]) -> list[Row]:
     """Most files draw a table cell by cell, so a row ends where the drawing turns back."""
-    drawn = sorted((span for row in rows for span in row), key=lambda span: span.order)
+    drawn = sorted((phrase for row in rows for phrase in row), key=lambda phrase: phrase.order)
     groups = [drawn[:1]]
-    for last, span in pairwise(drawn):
-        before, now = _under(last, columns)[0], _under(span, columns)[0]
-        if now < before or (now == before and _step([last], [span]) > WRAPPED):
+    for last, phrase in pairwise(drawn):
+        before, now = _under(last, columns)[0], _under(phrase, columns)[0]
+        if now < before or (now == before and _step([last], [phrase]) > WRAPPED):
             groups.append([])
-        groups[-1].append(span)
+        groups[-1].append(phrase)
     descending = all(max(s.base for s in a) < min(s.base for s in b) for a, b in pairwise(groups))
     return groups if descending else rows
 
 
 def _is_one_row(lines: list[Row]) -> bool:
     """Otherwise they are rows that were drawn column by column."""
-    later = [span for line in lines[1:] for span in line]
-    going_on = sum(span.text[0].islower() for span in later)
-    figures = sum(not any(map(str.isalpha, span.text)) for span in later)
+    later = [phrase for line in lines[1:] for phrase in line]
+    going_on = sum(phrase.text[0].islower() for phrase in later)
+    figures = sum(not any(map(str.isalpha, phrase.text)) for phrase in later)
     return 4 * going_on >= len(later) or (len(lines) < 4 and 2 * figures < len(later))

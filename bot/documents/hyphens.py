@@ -1,19 +1,17 @@
 """Whose a hyphen at a line's end is: the typesetter's (in-come) or the writer's (forty-two)."""
 
-import re
-from collections.abc import Iterable
-from itertools import pairwise
+from functools import cached_property
+from itertools import pairwise, takewhile
 
+from bot.documents.excerpt import WORD
 from bot.documents.language import english_words
-
-WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 
 
 class Hyphens:
     """The document's own spelling decides where it can, and else an English word list."""
 
-    def __init__(self, lines: Iterable[str]) -> None:
-        self._spelled = {word for line in lines for word in WORD.findall(line.lower())}
+    def __init__(self, text: str) -> None:
+        self._text = text
 
     def unwrap(self, lines: list[str]) -> str:
         return "".join([*(self._ending(*pair) for pair in pairwise(lines)), *lines[-1:]])
@@ -25,15 +23,16 @@ class Hyphens:
             return f"{line} "
         if word[-1] != "-":
             return line
-        if self._is_broken(word[:-1], following):
+        if self.is_broken(word[:-1], following):
             return line[:-1]
         suspended = following.split()[0] in ("and", "or")  # as in "pre- and post-war"
         return f"{line} " if suspended else line
 
-    def _is_broken(self, before: str, after: str) -> bool:
+    def is_broken(self, before: str, after: str) -> bool:
+        """Whether a hyphen between these two only breaks a word."""
         if not (before[-1].isalpha() and after[0].isalpha()):
             return False
-        head, tail = WORD.findall(before)[-1], WORD.findall(after)[0]
+        head, tail = _first_word(before[::-1])[::-1], _first_word(after)
         if tail[0].isupper() != head.isupper():  # "non-English", "UK-based"
             return False
         compound = "-" in head + tail
@@ -45,3 +44,11 @@ class Hyphens:
             return True
         shortest = 2 if compound else 3  # the list has many two-letter words that are syllables
         return not all(len(half) >= shortest and half in english_words() for half in (head, tail))
+
+    @cached_property
+    def _spelled(self) -> set[str]:
+        return set(WORD.findall(self._text.lower()))
+
+
+def _first_word(text: str) -> str:
+    return "".join(takewhile(lambda letter: letter.isalnum() or letter == "-", text)).rstrip("-")

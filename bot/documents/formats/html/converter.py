@@ -1,17 +1,14 @@
 """From a tree of elements to Markdown blocks."""
 
-import re
-
 from bot.documents.formats import markdown
 from bot.documents.formats.html.tree import BLOCKS, HEADINGS, Element
 from bot.documents.limits import check_length
 
-RAISING_STYLE = re.compile(r"(?i)vertical-align\s*:\s*super")
 MAX_SPAN = 1000  # as in browsers
 LABEL, LONG_CELL = 40, 400  # characters
 
 
-class Writer:
+class Converter:
     def __init__(self, body: Element, title: Element | None = None) -> None:
         self._title = title
         self._marks = _footnote_marks(body)
@@ -45,9 +42,8 @@ class Writer:
 
     def _block(self, element: Element) -> list[str]:
         if mark := self._marks.get(element.get("id")):
-            text = markdown.cell(self.blocks(element))
             return [
-                markdown.footnote(mark, [re.sub(rf"^(<sup>|\[)*{mark}(</sup>|[].])+", "", text)])
+                markdown.footnote(mark, [_without_mark(markdown.cell(self.blocks(element)), mark)])
             ]
         if element.tag in HEADINGS:
             level = 1 if element is self._title else int(element.tag[1]) + 1
@@ -122,7 +118,7 @@ def _with_values(blocks: list[str]) -> list[str]:
 def _is_raised(element: Element) -> bool:
     if element.tag == "sup" or "noteref" in element.get("role") + element.get("epub:type"):
         return True
-    return bool(RAISING_STYLE.search(element.get("style")))
+    return element.has_style("vertical-align:super")
 
 
 def _footnote_marks(body: Element) -> dict[str, str]:
@@ -137,6 +133,20 @@ def _footnote_marks(body: Element) -> dict[str, str]:
                     marks[link.get("href")[1:]] = mark
     marks.pop("", None)
     return marks
+
+
+def _without_mark(note: str, mark: str) -> str:
+    """A footnote often opens with its own number."""
+    for shown in (
+        markdown.raised(f"[{mark}]"),
+        markdown.raised(f"{mark}."),
+        markdown.raised(mark),
+        f"[{mark}]",
+        f"{mark}. ",
+    ):
+        if note.startswith(shown):
+            return note.removeprefix(shown).removeprefix(". ")
+    return note
 
 
 def _input(element: Element) -> str:
