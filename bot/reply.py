@@ -2,7 +2,7 @@
 
 from collections.abc import AsyncIterator, Generator, Iterator
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple, Self
+from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
 
@@ -164,3 +164,13 @@ class Reply(Iterator[Token]):
     def _finish(self, reason: FinishReason) -> None:
         self._tokens.close()
         self.finish_reason = self.finish_reason or reason
+
+
+def facts(reply: Reply) -> dict[str, Any]:
+    """What a reply knows besides its text, as every interface gives it to a program."""
+    return {
+        "kind": reply.kind,
+        "evidence": reply.evidence and reply.evidence._asdict(),
+        "passages": [passage._asdict() for passage in reply.passages],
+        "notes": reply.notes,
+    }

@@ -30,17 +30,8 @@ MOST_GATHERED = 25
 
 
 def answer(request: Request, texts: Texts, question: Question, ranker: Ranker | None) -> Tokens:
-    order = [texts.asked, texts.others]
-    if question.leans and question.place and question.place[0] not in texts.asked:
-        order = [
-            (question.place[0],),
-            tuple(d for d in texts.documents if d is not question.place[0]),
-        ]
-    groups = [
-        kept for group in order if (kept := [d for d in group if not d.notice and d.sentences])
-    ]
     findings: list[Finding] = []
-    for documents in groups:
+    for documents in in_turn(texts, question):
         for document in documents:
             yield PULSE
             index_of(document)
@@ -61,6 +52,17 @@ def answer(request: Request, texts: Texts, question: Question, ranker: Ranker | 
         yield from say(NO_ANSWER)
 
 
+def in_turn(texts: Texts, question: Question) -> list[list[Document]]:
+    """The texts that a question goes to first, and then the others. A follow-up stays put."""
+    first = texts.asked
+    if question.leans and question.place and question.place[0] not in first:
+        first = (question.place[0],)
+    groups = first, [each for each in texts.documents if each not in first]
+    return [
+        kept for group in groups if (kept := [d for d in group if not d.notice and d.sentences])
+    ]
+
+
 def is_sure(finding: Finding, question: Question) -> bool:
     # The date of a mail is not the date of what it tells of.
     document, at = finding.ranked[0].document, finding.evidence.start
@@ -79,10 +81,7 @@ def is_short(finding: Finding, question: Question) -> bool:
     if question.wants_sentences:
         return _picks_an_option(finding, question)
     # "Litres" does not answer "How much?" where its sentence has the figure.
-    around, said = (
-        finding.ranked[0].document.sentences.join(finding.evidence).text,
-        finding.reading.answer.text,
-    )
+    around, said = finding.around, finding.reading.answer.text
     if question.wants_amount and any(map(str.isdigit, around)) and not any(map(str.isdigit, said)):
         return False
     return finding.exact >= finding.trust.weights["least"]["exact"] and not finding.signs["echoes"]
@@ -123,8 +122,7 @@ def _picks_an_option(finding: Finding, question: Question) -> bool:
     before, _, after = question.text.partition(" or ")
     options = set(terms(after)) and {*terms(before)[-1:], *terms(after)}
     said = set(terms(finding.reading.answer.text))
-    around = finding.ranked[0].document.sentences.join(finding.evidence).text
-    return bool(said) and said < options and not negates(around)
+    return bool(said) and said < options and not negates(finding.around)
 
 
 def _gather(request: Request, texts: Texts, places: list[tuple[Document, int]]) -> Tokens:

@@ -36,6 +36,11 @@ class Finding:
     trust: Trust
 
     @property
+    def around(self) -> str:
+        """The words of the evidence."""
+        return self.ranked[0].document.sentences.join(self.evidence).text
+
+    @property
     def right(self) -> float:
         """The probability that the best passage answers the question."""
         return self.trust.probability("right", self.signs)

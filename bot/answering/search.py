@@ -2,7 +2,7 @@
 
 from bisect import bisect
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
@@ -66,18 +66,9 @@ class Search:
         most = FOLLOWING if self.question.topic else CANDIDATES
         found = sorted(found, key=lambda each: -each.score)[:most]
         if self.ranker:
-            scores = self._judge(
-                [
-                    labelled(each.document, self._unsaid(each.document, each.core))
-                    for each in found[:FIRST]
-                ]
-            )
+            scores = self._judge(map(self._labelled, found[:FIRST]))
             if scores.max() < CLEAR and found[FIRST:]:
-                rest = [
-                    labelled(each.document, self._unsaid(each.document, each.core))
-                    for each in found[FIRST:]
-                ]
-                scores = np.append(scores, self._judge(rest))
+                scores = np.append(scores, self._judge(map(self._labelled, found[FIRST:])))
             found = found[: len(scores)]
             for each, score in zip(found, scores, strict=True):
                 each.signs["ranker"] = score
@@ -97,7 +88,10 @@ class Search:
         said = self._said(document)
         return [i for i in sentences if i not in said] or list(sentences)
 
-    def _judge(self, passages: list[Excerpt]) -> np.ndarray:
+    def _labelled(self, each: Candidate) -> Excerpt:
+        return labelled(each.document, self._unsaid(each.document, each.core))
+
+    def _judge(self, passages: Iterable[Excerpt]) -> np.ndarray:
         """A follow-up alone lacks its subject, and with the question before it is dragged back."""
         texts, wordings = (
             [each.text for each in passages],

@@ -2,7 +2,7 @@
 
 from bisect import bisect
 
-from bot.answering.answers import NO_ANSWER, cite, rest_on
+from bot.answering.answers import NO_ANSWER, cite, in_turn, rest_on
 from bot.answering.findings import Candidate
 from bot.answering.question import Question
 from bot.answering.ranker.scoring import Ranker
@@ -17,9 +17,7 @@ from tokenizer import NONE
 
 def answer(request: Request, texts: Texts, question: Question, ranker: Ranker | None) -> Tokens:
     writer, search = request.writer, Search(request, question, ranker)
-    for group in texts.asked, texts.others:
-        if not (documents := [d for d in group if not d.notice and d.sentences]):
-            continue
+    for documents in in_turn(texts, question):
         request.status.notes += texts.notes(documents)
         ranked = search.rank(documents)
         cite(request, texts, ranked)
@@ -40,10 +38,8 @@ def answer(request: Request, texts: Texts, question: Question, ranker: Ranker | 
 def _around(best: Candidate, room: int) -> Excerpt:
     """The text as it was given, as in training: all of it, or a full window around a passage."""
     document, raw = best.document, best.document.raw
-    if raw.sizes.sum() <= 2 * room:
-        whole = Excerpt.of(document.text)
-        if len(document.tokenizer.ids(whole.text)) <= room:
-            return whole
+    if whole := document.whole(room):
+        return whole
     middle = bisect(raw.spans, sum(best.span) // 2, key=lambda span: span[0])
     kept: list[int] = []
     for at in sorted(

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from bot import Decoding, GistbotError, Reply
+from bot import Bot, Decoding, Document, GistbotError, Reply
 from bot.answering.ranker.fetching import RankerSource
 from bot.cli.common import (
     Command,
@@ -17,6 +17,7 @@ from bot.cli.common import (
     read_all,
     read_input,
 )
+from bot.reply import facts
 from bot.summarizing.brief import LENGTHS, STYLES
 
 
@@ -78,15 +79,13 @@ def answer(
     """Answer a question from files or folders. The evidence goes to standard error."""
     named = read_all(files)
     conversation = (bot := load(model)).conversation()
-    conversation.add_all(bot.document(text, name) for name, text in named.items())
+    conversation.add_all(_documents(bot, named))
     reply = conversation.answer(question, decoding=decoding)
     if reply.kind == "notice":
         raise GistbotError(reply.read())
     if not as_json:
         return _stream(reply, len(named) > 1)
-    said = {"answer": reply.read(), "evidence": reply.evidence and reply.evidence._asdict()}
-    passages = [passage._asdict() for passage in reply.passages]
-    click.echo(json.dumps({**said, "kind": reply.kind, "passages": passages, "notes": reply.notes}))
+    click.echo(json.dumps({"answer": reply.read(), **facts(reply)}))
 
 
 @click.command(cls=Command)
@@ -97,7 +96,7 @@ def chat(files: tuple[str, ...], model: str, decoding: Decoding) -> None:
     """Chat in the terminal about files or folders. `/open FILE` adds one, and Ctrl-D leaves."""
     named = read_all(files)
     conversation = (bot := load(model)).conversation()
-    conversation.add_all(bot.document(text, name) for name, text in named.items())
+    conversation.add_all(_documents(bot, named))
     while True:
         if sys.stdin.isatty():
             click.echo("> ", nl=False, err=True)
@@ -106,7 +105,7 @@ def chat(files: tuple[str, ...], model: str, decoding: Decoding) -> None:
         try:
             if line.startswith("/open "):
                 named = read_all([line.removeprefix("/open ").strip()])
-                conversation.add_all(bot.document(text, name) for name, text in named.items())
+                conversation.add_all(_documents(bot, named))
                 _stream(conversation.summarize(decoding=decoding))
             elif line.strip():
                 _stream(conversation.send(line, decoding=decoding), len(conversation.documents) > 1)
@@ -124,6 +123,10 @@ def fetch() -> None:
             f"{error} Check the network, and that HF_HUB_OFFLINE is unset."
         ) from error
     click.echo("The ranker is ready.")
+
+
+def _documents(bot: Bot, named: dict[str, str]) -> list[Document]:
+    return [bot.document(text, name) for name, text in named.items()]
 
 
 def _stream(reply: Reply, named: bool = False) -> None:

@@ -141,15 +141,7 @@ class Conversation:
 
     def _reply(self, request: Request, message: str, tokens: Tokens) -> Reply:
         self.history.append(turn := Turn(message))
-
-        def recorded() -> Tokens:
-            with closing(tokens):
-                for token in tokens:
-                    turn.reply += token.text
-                    turn.place = request.status.evidence and request.status.evidence[:2]
-                    yield token
-
-        return request.reply(recorded())
+        return request.reply(_recorded(turn, request.status, tokens))
 
     def _respond(self, request: Request, message: str, brief: Brief) -> Tokens:
         tasks, before = self._tasks, self.history[-REMEMBERED:]
@@ -199,16 +191,23 @@ class Conversation:
         for number, question in enumerate(questions):
             own = replace(request, status=Status("answer", notes=whole.notes, usage=whole.usage))
             yield from say("\n\n" * bool(number) + question)
-            turn = Turn(question)
-            for token in led_by(
-                "\n", self._tasks.answer(own, texts, resolve(question, before, texts))
-            ):
-                turn.reply += token.text
-                yield token
-            turn.place = own.status.evidence and own.status.evidence[:2]
+            turn, tokens = (
+                Turn(question),
+                self._tasks.answer(own, texts, resolve(question, before, texts)),
+            )
+            yield from _recorded(turn, own.status, led_by("\n", tokens))
             before = [*before, turn]
             whole.evidence = whole.evidence or own.status.evidence
             whole.passages = [*whole.passages, *own.status.passages[:1]][:3]
             whole.progress = (number + 1) / len(questions)
             kinds.add(own.status.kind)
         whole.kind = kinds.pop() if len(kinds) == 1 else "answer"
+
+
+def _recorded(turn: Turn, status: Status, tokens: Tokens) -> Tokens:
+    """The turn keeps up with its reply, so a stopped one is remembered as far as it got."""
+    with closing(tokens):
+        for token in tokens:
+            turn.reply += token.text
+            turn.place = status.evidence and status.evidence[:2]
+            yield token

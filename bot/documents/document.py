@@ -96,6 +96,18 @@ class Document:
             words = words[len(block.label.text) + (block.kind != "item"), len(words.text)]
         return words.strip()
 
+    def speaker(self, turn: Block) -> Excerpt:
+        """What stands before a block's words, such as "Ana: "."""
+        words = self.words(turn)
+        return words[0, len(words.text) - len(self.words(turn, labelled=False).text)]
+
+    def whole(self, room: int) -> Excerpt | None:
+        """All of it as it was given, if that fits in so many pieces."""
+        if self.raw.sizes.sum() > 2 * room:  # a long text is not encoded once more to learn that
+            return None
+        whole = Excerpt.of(self.text)
+        return whole if len(self.tokenizer.ids(whole.text)) <= room else None
+
     def cells(self, row: Block) -> list[Excerpt]:
         words = self.words(row)
         reached = np.maximum.accumulate(words.origin)

@@ -6,9 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
-from bot.documents.excerpt import WORD, Excerpt
+from bot.documents.excerpt import Excerpt, Span
 from bot.generation.prompt import OVERHEAD, assemble
 from bot.generation.search import Step
+from bot.generation.words import merged, trimmed
 from bot.reply import Token, Tokens
 from tokenizer import BREAK, EOS, StreamDecoder, Tokenizer
 
@@ -30,11 +31,11 @@ class Window:
     def token(self, text: str, step: Step) -> Token:
         if not len(step.attention):
             return Token(text)
-        word_of, words = self._words
+        word_of, places, own = self._words
         source = None
-        if words:
-            weights = np.bincount(word_of, step.attention, len(words) + 1)
-            source = words[weights[:-1].argmax()]
+        if places:
+            weights = np.bincount(word_of, step.attention[self.start :])
+            source = places[weights[own].argmax()]
         return Token(text, step.attention, self.offsets, source, step.copied, self.message_offsets)
 
     def tokens(self, steps: Iterable[Step]) -> Tokens:
@@ -100,15 +101,13 @@ class Window:
         return "".join(self.tokenizer.names[piece] for piece in self.ids)
 
     @cached_property
-    def _words(self) -> tuple[np.ndarray, list[tuple[int, int]]]:
-        """Each piece's word, or one past the last for none, and each word's place in the text."""
-        found = np.array([m.span() for m in WORD.finditer(self.context.text)], int).reshape(-1, 2)
-        found = found[self.context.locate(found)[:, 0] >= 0]
-        word = np.searchsorted(found[:, 1], self.spans[:, 0], "right")
-        inside = np.append(found[:, 0], len(self.context.text))[word] < self.spans[:, 1]
-        word_of = np.full(len(self.ids), len(found))
-        word_of[self.start :][inside] = word[inside]
-        return word_of, [(start, end) for start, end in self.context.locate(found).tolist()]
+    def _words(self) -> tuple[np.ndarray, list[Span], np.ndarray]:
+        """Each piece's word, and the places and numbers of those that stand in the user's text."""
+        words, word_of = merged(text := self.context.text, self.spans)
+        spans = np.array([trimmed(text, word) for word in words], int).reshape(-1, 2)
+        places = self.context.locate(spans)
+        own = np.flatnonzero((places[:, 0] >= 0) & (spans[:, 1] > 0))
+        return word_of, [(start, end) for start, end in places[own].tolist()], own
 
     def _padded(self, offsets: np.ndarray, start: int) -> np.ndarray:
         padded = np.full((len(self.ids), 2), -1, np.int32)

@@ -67,7 +67,7 @@ def _turns(document: Document, read: list[Statement]) -> Iterator[Excerpt]:
     for block, run in groupby(read, lambda each: each.block):
         words = document.sentences.join([each.index for each in run])
         if block.label and words.origin[0] != block.label.start:
-            words = Excerpt.join([document.words(block)[0, len(block.label.text) + 2], words])
+            words = Excerpt.join([document.speaker(block), words])
         yield words
 
 

@@ -137,8 +137,7 @@ class Guide:
             and not chain[0].opens
             and not (said and said[-1].block is block)
         ):
-            name = self.document.words(block)[0, len(label.text) + 2]
-            return [Excerpt.join([name, cut]) for cut in found]
+            return [Excerpt.join([self.document.speaker(block), cut]) for cut in found]
         return found
 
     def _going_on(self, state: State, odds: Odds) -> Options:

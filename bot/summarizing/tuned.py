@@ -8,7 +8,6 @@ from itertools import pairwise
 import numpy as np
 
 from bot.documents.document import Document
-from bot.documents.excerpt import Excerpt
 from bot.documents.sentences import Sentences
 from bot.generation.request import Request
 from bot.reply import Tokens
@@ -29,11 +28,7 @@ def summarize(request: Request, document: Document, brief: Brief) -> Tokens:
         )
     else:
         sentences, among = document.raw, list(range(len(document.raw)))
-    if (
-        not brief.about
-        and sentences.sizes.sum() <= 2 * writer.room
-        and len(writer.tokenizer.ids((whole := Excerpt.of(document.text)).text)) <= writer.room
-    ):
+    if not brief.about and (whole := document.whole(writer.room)):
         contexts = [whole]
     else:
         contexts = list(map(sentences.join, windows(sentences, among, brief.length, writer.room)))

@@ -6,8 +6,8 @@ from typing import Any
 import gradio as gr
 
 from bot import Conversation, GistbotError, Reply
-from bot.reply import PULSE
-from bot.web.facts import facts, notes_after
+from bot.reply import PULSE, facts
+from bot.web.facts import notes_after
 from bot.web.service import Service
 from bot.web.tools import Length, Style
 from bot.web.workers import Work
@@ -15,8 +15,8 @@ from bot.web.workers import Work
 Ask = Callable[[Conversation], Reply]
 
 
-def add_endpoints(service: Service) -> None:
-    """Inside a `gr.Blocks`."""
+def add_endpoints(service: Service, page: gr.Blocks) -> None:
+    """Inside that page's `with` block."""
 
     async def summarize(text: str, length: Length = "medium", style: Style = "prose") -> str:  # type: ignore[misc]
         """Stream a summary of the text."""
@@ -44,6 +44,13 @@ def add_endpoints(service: Service) -> None:
 
     for endpoint in summarize, answer, summarize_in_full, answer_in_full:
         gr.api(endpoint, concurrency_limit=None)
+    page.validate_inputs = _count_inputs  # type: ignore[method-assign]
+
+
+def _count_inputs(block_fn: Any, inputs: list) -> None:
+    """Gradio's own check would print the values, and so a user's text, to the server's log."""
+    if len(inputs) < (wanted := len(block_fn.inputs)):
+        raise gr.Error(f"This call takes {wanted} values.", print_exception=False)
 
 
 async def _growing(service: Service, text: str, ask: Ask) -> AsyncIterator[str]:

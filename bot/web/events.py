@@ -16,9 +16,9 @@ from bot.conversation.messages import Turn
 from bot.documents.excerpt import Excerpt, Span
 from bot.documents.files import read_bytes
 from bot.documents.texts import Texts
+from bot.generation.words import joins, merged
 from bot.reply import PULSE, Token
 from bot.web.service import Service
-from bot.web.words import joins, merged
 
 Event = dict[str, Any]
 LEAST_WEIGHT = 0.001

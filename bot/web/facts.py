@@ -1,4 +1,4 @@
-"""What a reply knows besides its text, as every interface gives it to a program."""
+"""What the web interfaces send beside a reply: its notes as text, and its attention as numbers."""
 
 from typing import Any
 
@@ -6,15 +6,6 @@ from bot import Reply, Token
 
 NOTE = "\n\nNote: "
 LEAST_WEIGHT = 1e-4
-
-
-def facts(reply: Reply) -> dict[str, Any]:
-    return {
-        "kind": reply.kind,
-        "evidence": reply.evidence and reply.evidence._asdict(),
-        "passages": [passage._asdict() for passage in reply.passages],
-        "notes": list(reply.notes),
-    }
 
 
 def notes_after(reply: Reply) -> str:

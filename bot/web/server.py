@@ -34,7 +34,7 @@ def mount(
     with gr.Blocks(title="gistbot", analytics_enabled=False, fill_width=True) as page:
         page.space_id = None  # or Gradio adds a Space's header, with fonts from other hosts
         panel(service, "100dvh")
-        add_endpoints(service)
+        add_endpoints(service, page)
     tools = OverHttp(service)
     gr.mount_gradio_app(
         app,

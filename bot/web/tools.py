@@ -19,8 +19,9 @@ from starlette.types import Receive, Scope, Send
 
 from bot import FileError, GistbotError, Reply, TextError, read
 from bot.documents.limits import MAX_CHARACTERS, MAX_WORDS
+from bot.reply import facts
 from bot.web.bodies import MAX_BODY_BYTES
-from bot.web.facts import facts, notes_after
+from bot.web.facts import notes_after
 from bot.web.service import Bots, Service
 from bot.web.workers import Work
 

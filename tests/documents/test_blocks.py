@@ -149,6 +149,10 @@ def test_plain_text_has_the_structure_of_its_markdown_twin(bot, shape):
             "The council voted to close the old harbour for a year.",
         ),
         (
+            "The council has made it a twenty-\nminute walk to the shore.",
+            "The council has made it a twenty-minute walk to the shore.",
+        ),
+        (
             "It is known well that this is a well-\nknown fact.",
             "It is known well that this is a well-known fact.",
         ),

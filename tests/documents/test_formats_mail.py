@@ -60,6 +60,11 @@ def test_padding_after_a_soft_line_break_is_ignored():
     assert read_bytes(source, "a.eml") == "A 14-mile path."
 
 
+@pytest.mark.parametrize("end", [b"\r", b"\r\n"])
+def test_any_line_end_gives_the_same_mail(end):
+    assert read_bytes(mail(BODY).as_bytes().replace(b"\n", end), "a.eml") == expected()
+
+
 def test_a_mailbox_is_split_at_its_envelopes_only():
     envelope = b"From z@example.com Mon Mar  2 10:00:00 2026\n"
     box = b"\n".join(

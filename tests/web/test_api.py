@@ -340,6 +340,13 @@ def test_gradio_endpoints_stream(bot, mounted, article):
     client.close()
 
 
+def test_a_raw_call_with_too_few_values_is_refused_and_not_logged(mounted, article, capfd):
+    route = f"{mounted}/gradio_api/call/answer"
+    event = httpx.post(route, json={"data": [article]}, headers=SECRET).json()["event_id"]
+    assert "event: error" in httpx.get(f"{route}/{event}", headers=SECRET).text
+    assert "Marlow" not in "".join(capfd.readouterr())
+
+
 def test_the_examples_in_the_docs_run(root, server, tmp_path, monkeypatch, capsys):
     shutil.copy(root / "tests/cases/texts/bridge.txt", tmp_path / "article.txt")
     monkeypatch.chdir(tmp_path)

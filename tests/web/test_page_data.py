@@ -5,8 +5,8 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
+from bot.generation.words import joins, merged
 from bot.web.layout import LONGEST, layout
-from bot.web.words import joins, merged
 
 
 def drawn(bot, text):
@@ -45,6 +45,7 @@ def test_an_endless_paragraph_is_cut_and_loses_nothing(bot, word):
         (["Mar", "low", "'s", " $", "9", ".", "5", "."], ["Marlow's", "$9.5."]),
         (["🇳", "🇴", " flag"], ["🇳🇴", "flag"]),
         (["東", "京", "。", " ok"], ["東", "京。", "ok"]),
+        (["晴", "。", "東", "京"], ["晴。", "東", "京"]),
     ],
 )
 def test_source_and_reply_have_the_same_words(pieces, words):

@@ -1,4 +1,4 @@
-"""Pieces merged into words, by one rule for the source and for the reply."""
+"""Pieces merged into words, by one rule for source and reply, in a token and on the page."""
 
 import numpy as np
 
@@ -12,8 +12,12 @@ def joins(word: str, piece: str) -> bool:
 
     In a script without spaces each character is a word, so two letters can touch and be apart.
     """
-    seam = word[-1:] + piece[:1]
-    apart = any(map(str.isspace, seam)) or len(WORD.findall(seam)) == 2
+    last, first = word[-1:], piece[:1]
+    # "a" stands in for a mark, after which such a character starts a word too.
+    seam = (last if last.isalnum() else "a") + first
+    apart = (
+        last.isspace() or first.isspace() or (not seam.isascii() and len(WORD.findall(seam)) == 2)
+    )
     return 0 < len(word) < LONGEST and not apart
 
 
@@ -32,3 +36,11 @@ def merged(text: str, offsets: np.ndarray) -> tuple[list[Span], np.ndarray]:
             words.append((start, end))
         word_of.append(len(words) - 1)
     return words, np.array(word_of, int) % (len(words) + 1)
+
+
+def trimmed(text: str, word: Span) -> Span:
+    """Without the marks around it. Of marks alone, nothing is left."""
+    if text[slice(*word)].isalnum():
+        return word
+    found = list(WORD.finditer(text, *word))
+    return (found[0].start(), found[-1].end()) if found else (0, 0)
