@@ -181,6 +181,7 @@ def test_train_without_the_extra_says_what_to_install(monkeypatch):
 @pytest.mark.parametrize("code", EXAMPLES)
 def test_the_examples_in_the_docs_run(code, tmp_path, monkeypatch, capsys):
     shutil.copy(ROOT / "tests/cases/texts/bridge.txt", tmp_path / "article.txt")
+    (tmp_path / "tests").symlink_to(ROOT / "tests")
     monkeypatch.chdir(tmp_path)
     exec(code, names := {"__name__": "example"})
     assert "Marlow" in capsys.readouterr().out or {"app", "demo"} & set(names)

@@ -23,6 +23,7 @@ POINTS = 60  # the least words of a list of points
 MOST_SECTIONS = 24
 WORTHY = 0.9  # the weight that some sentence must have for its section to be among them
 OFFERED = 1.15  # times its words are given to the model to pick from
+WORDS_A_PIECE = 0.85  # at most, in prose
 PARAGRAPH = 4  # sentences
 ARTICLE = 256  # pieces of an article that the model reads. More take longer, and score no better
 SWAY = 3  # the power of a sentence's gain, beside the model's attention to it
@@ -48,8 +49,11 @@ class Part:
 
 
 class Planner:
-    def __init__(self, document: Document, body: list[Statement], brief: Brief) -> None:
-        self._body, self._brief = body, brief
+    def __init__(
+        self, document: Document, body: list[Statement], brief: Brief, least: int = 0
+    ) -> None:
+        """`least` is the pieces that the caller wants written."""
+        self._body, self._brief, self._least = body, brief, least
         self._said = [each for each in body if each.quality] or body
         self._sizes, self._room = document.sentences.sizes, document.room
         self._weights = standing(self._said)
@@ -64,6 +68,7 @@ class Planner:
 
     def plan(self) -> list[Part]:
         brief, sections, budget = self._brief, self._sections, self._budget()
+        budget = max(budget, int(WORDS_A_PIECE * self._least))
         if is_conversation(self._body):
             return self._conversation(budget)
         few = budget <= WORDS["medium"][1] and (brief.sentences or 0) < 3 and brief.length != "long"

@@ -28,13 +28,15 @@ def test_the_shipped_weights_reproduce_the_golden_cases(cases, tokenizer):
     checkpoint = Checkpoint.open()
     model = Seq2Seq(checkpoint.config)
     model.assign(checkpoint.weights())
-    for case in cases("golden"):
+    golden = cases("golden")
+    for case in golden:
         parts = tokenizer.ids(case["message"]), tokenizer.ids(case["context"])
-        ids, roles = assemble(tokenizer, case["task"], *parts)
-        assert (ids, roles) == (case["ids"], case["roles"])
+        assert assemble(tokenizer, case["task"], *parts) == (case["ids"], case["roles"])
+    rows = [(case["ids"], case["roles"], [BOS, *case["output_ids"]]) for case in golden]
+    batch = [keras.utils.pad_sequences(each, padding="post") for each in zip(*rows, strict=True)]
+    for case, ids, *predicted in zip(golden, batch[0], *map(np.array, model(*batch)), strict=True):
         wanted = np.array(case["output_ids"])
-        inputs = (np.array([x], np.int32) for x in (ids, roles, [BOS, *wanted[:-1]]))
-        logits, attention, generate = (x[0].numpy() for x in model(*inputs))
+        logits, attention, generate = (x[: len(wanted)] for x in predicted)
         written = keras.ops.softmax(logits).numpy()[np.arange(len(wanted)), wanted]
         copied = (attention * (wanted[:, None] == ids)).sum(axis=1)
         mixed = generate[:, 0] * written + (1 - generate[:, 0]) * copied

@@ -36,6 +36,14 @@ def test_a_very_short_text_comes_back_as_it_is(bot, text):
     assert bot.summarize(text).read() == text
 
 
+@pytest.mark.parametrize("least", [40, 100, 400])
+def test_a_summary_has_the_least_length_that_is_asked(bot, texts, least):
+    text = "\n\n".join(
+        texts[name] for name in ("bridge", "reef", "budget", "flood", "outage", "school", "clinic")
+    )
+    assert len(list(bot.summarize(text, "short", decoding=Decoding(min_tokens=least)))) >= least
+
+
 def test_bad_input_is_refused_before_any_token(bot, article):
     with pytest.raises(TextError, match="empty"):
         bot.summarize(" \n\u200b")
