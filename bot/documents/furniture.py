@@ -54,7 +54,7 @@ def _mark_signature(following: list[Block]) -> None:
             break
         if block.kind in ("quote", "header"):
             break
-        block.kind, block.furniture = "paragraph", True
+        block.kind, block.furniture = "row" if block.kind == "row" else "paragraph", True
 
 
 def mark_by_heading(blocks: list[Block]) -> None:

@@ -102,7 +102,7 @@ def _reads_as_heading(block: Block) -> bool:
     if sum(map(str.isalpha, text)) < max(3, len(text) / 2) or ends_sentence(text, ".!?:;,。"):
         return False
     name, colon, value = text.partition(": ")  # "Due: 3 May" is a field, and "Part 2: Rivers" not
-    return not colon or (len(name.split()) > 1 and value[0].isupper() and "," not in value)
+    return not colon or (len(name.split()) > 1 and value[:1].isupper() and "," not in value)
 
 
 def _depth(block: Block) -> int:

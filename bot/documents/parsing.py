@@ -110,7 +110,7 @@ def _single_line(lines: list[Line], at: int) -> Found:
     line = lines[at]
     if 0 < (level := hashes(line.text)) <= 6:
         words = line.cut(level, len(line.text.removesuffix(" " + "#" * level)))
-        return [Block("heading", [words], level)], at + 1
+        return [Block("heading", [words], level)] if words.text else [], at + 1
     if line.text.startswith(NOT_READ) and line.text.endswith("]"):
         return [Block("gap", [line.cut(1, -1)], furniture=True)], at + 1
     if is_definition(line.text):
@@ -134,17 +134,20 @@ def _headers(lines: list[Line], at: int) -> Found:
     if _field(lines[at].text) not in FIELDS:
         return None
     blocks: list[Block] = []
+    names: set[str] = set()
     for stop in range(at, min(at + 200, len(lines)) + 1):
         if stop == len(lines) or not (line := lines[stop]).text:
             break
-        if name := _field(line.text):
+        if (name := _field(line.text)) in names:  # a mail has each once
+            break
+        if name:
+            names |= FIELDS & {name}
             known = line.cut(0, len(name))
             blocks.append(Block("header", [line.cut(len(name) + 1)], label=known, furniture=True))
         elif line.indent > lines[at].indent:
             blocks[-1].lines.append(line)
         else:
             break
-    names = FIELDS & {block.label.text.lower() for block in blocks if block.label}
     # "From: Oslo" and "To: Bergen" alone are a journey.
     is_mail = "from" in names and (names - {"from", "to"} or any("@" in b.text for b in blocks))
     return (blocks, stop) if is_mail else None

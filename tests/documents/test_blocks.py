@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from bot.documents.files import read_bytes
@@ -250,6 +250,14 @@ def test_a_mail_keeps_its_postscript(bot, shape):
     assert "4471" in bot.answer(text, "What is the gate code?").read()
 
 
+def test_a_signature_may_be_a_table_with_an_empty_cell(bot):
+    document = bot.document(
+        "See you on Monday.\n\nBest,\n\n| | Ana Ruiz |\n| - | - |\n| Tel | 555 |"
+    )
+    assert document.sentences[0] == "See you on Monday."
+    assert [(block.kind, block.furniture) for block in document.blocks[2:]] == [("row", True)] * 2
+
+
 def test_furniture_is_out_of_a_summary_but_within_a_questions_reach(bot, article):
     text = f"---\ntitle: Bridge news\nslug: x1\n---\n\n{article}\n\n## References\n\nThe standard work on old bridges was written by Edda Marsh in 1961.\n"
     summary = bot.summarize(text, "long").read()
@@ -278,7 +286,20 @@ def test_a_wide_table_is_not_blown_up(bot):
     assert len(bot.document(text).sentences.text.text) <= len(text)
 
 
+@given(MESSY, st.sampled_from(["prose", "points", "headline"]))
+@settings(max_examples=40)
+def test_any_markup_can_be_summarized_and_asked(bot, text, style):
+    conversation = bot.conversation(f"The old mill was sold to a brewer in May.\n\n{text}")
+    for reply in conversation.summarize(style=style), conversation.answer("Who bought the mill?"):
+        tokens = list(reply)
+        assert tokens and max(token.offsets.max(initial=0) for token in tokens) <= len(
+            conversation.text
+        )
+
+
 @given(MESSY)
+@example("\n\n# # \n")
+@example("of note: **")
 def test_every_kept_character_points_at_itself(bot, text):
     document = bot.document(text := f"Word {text}")
     prose = document.sentences.text

@@ -55,8 +55,8 @@ def test_a_forwarded_message_follows_with_its_own_headers():
     assert text_of(message) == f"{expected('See below.', 'Fwd')}\n\n---\n\n{expected()}"
 
 
-def test_padding_after_a_soft_line_break_is_ignored():
-    source = b"Content-Transfer-Encoding: quoted-printable\r\n\r\nA 14-m=  \r\nile path."
+def test_padding_at_the_ends_of_lines_is_ignored():
+    source = b"Content-Transfer-Encoding: quoted-printable \r\n \r\nA 14-m=  \r\nile path."
     assert read_bytes(source, "a.eml") == "A 14-mile path."
 
 

@@ -13,7 +13,8 @@ from bot.documents.marks import NOT_READ
 
 HEADERS = ("From", "To", "Cc", "Subject", "Date")
 NEXT_MESSAGE = "---"
-PADDING = re.compile(rb"=[ \t]+(?=\r?\n)")  # a relay may add it to a quoted-printable line
+# A relay may add it. It would hide a soft line break, or the name of a part's encoding.
+PADDING = re.compile(rb"(?<![ \t])[ \t]++(?=\r?\n)")
 
 
 def read(data: bytes) -> str:
@@ -25,7 +26,7 @@ def parse(data: bytes) -> Any:
         data = plain.read(data).encode()
     if b"\n" not in data:  # its lines end in CR alone
         data = data.replace(b"\r", b"\n")
-    return email.message_from_bytes(PADDING.sub(b"=", data.lstrip()), policy=email.policy.default)
+    return email.message_from_bytes(PADDING.sub(b"", data.lstrip()), policy=email.policy.default)
 
 
 def blocks(message: Any) -> list[str]:
