@@ -1,7 +1,7 @@
 """The three honest outcomes of a question: an answer, the closest passage, or nothing."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
+from itertools import accumulate, chain
 
 from bot.answering.findings import Candidate, Finding
 from bot.answering.gathering import gathered
@@ -24,9 +24,11 @@ from bot.reply import PULSE, Evidence, Token, Tokens
 NO_ANSWER = "The text doesn't say."
 NOT_SURE = "I'm not sure. This is the closest passage:"
 NO_MORE = "The text says no more there."
+GOES_ON = 'That part goes on. Say "tell me more" for what follows.'
 OF_A_MAIL = terms("email message send write written date")
 PASSAGES = 3
 MOST_GATHERED = 25
+LONGEST_PART = 120  # words
 
 
 def answer(request: Request, texts: Texts, question: Question, ranker: Ranker | None) -> Tokens:
@@ -41,7 +43,7 @@ def answer(request: Request, texts: Texts, question: Question, ranker: Ranker | 
             return
         for document in documents:
             if sentences := numbered(document, question):
-                yield from _quoted(request, texts, document, sentences)
+                yield from _quoted(request, texts, document, _opening(request, document, sentences))
                 return
         findings.append(Search(request, question, ranker).find(documents))
         if is_sure(findings[-1], question):
@@ -167,6 +169,14 @@ def _quoted(request: Request, texts: Texts, document: Document, sentences: Seque
     request.status.passages = [texts.passage(document, span)]
     rest_on(request, texts, document, span)
     return texts.shifted(document, quote(laid_out(document, sentences), document.text))
+
+
+def _opening(request: Request, document: Document, sentences: range) -> range:
+    """As much of a numbered part as one answer holds."""
+    before = accumulate(map(document.sentences.words, sentences[:-1]), initial=0)
+    shown = sentences[: sum(words < LONGEST_PART for words in before)]
+    request.status.notes += [GOES_ON] * (shown != sentences)
+    return shown
 
 
 def _following(document: Document, start: int, block: Block) -> Iterator[int]:

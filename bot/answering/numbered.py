@@ -7,11 +7,10 @@ from bot.documents.terms import terms
 
 PARTS = frozenset(terms("clause section step rule item point article paragraph chapter number"))
 SAYING = frozenset(terms("say state read show mean"))
-WORDS = 120
 
 
 def numbered(document: Document, question: Question) -> range | None:
-    """Its sentences, or the first of them. None unless just one block has that number."""
+    """Its sentences. None unless just one block has that number."""
     asked = [stem for stem in question.terms if stem not in SAYING]
     if len(asked) != 2 or asked[0] not in PARTS or not asked[1][0].isdigit():
         return None
@@ -27,8 +26,4 @@ def numbered(document: Document, question: Question) -> range | None:
     if len(found) != 1:
         return None
     held = [i for i, b in enumerate(document.owners) if found[0] in (b, b.parent, *b.headings)]
-    stop, words = held[0], 0
-    while stop <= held[-1] and words < WORDS:
-        words += document.sentences.words(stop)
-        stop += 1
-    return range(held[0], stop)
+    return range(held[0], held[-1] + 1)

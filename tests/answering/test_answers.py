@@ -133,3 +133,11 @@ def test_suggested_questions_get_answers(bot, texts):
     for question in questions:
         reply = bot.answer(texts["reef"], question)
         assert reply.read() != NO_ANSWER and reply.kind == "answer"
+
+
+@pytest.mark.parametrize("words", [50, 300])
+def test_a_numbered_part_that_is_cut_says_so(bot, filler, words):
+    text = f"# Terms\n\n## 1. Rent\n\nIt is due monthly.\n\n## 2. Tiles\n\n{filler(words)}"
+    reply = bot.answer(text, "What does section 2 say?")
+    assert "Depot 0 received" in reply.read()
+    assert any("goes on" in note for note in reply.notes) == (words > 120)
