@@ -89,8 +89,6 @@ class Seen:
     signs: Signs
     right: bool  # of the sentences that would be quoted
     exact: bool  # of the span
-    f1: float
-    answerable: bool
 
 
 def cases(bot: Bot, documents: list[Path], passages: list[Path]) -> Iterator[Case]:
@@ -136,7 +134,7 @@ def see(bot: Bot, case: Case, ranker: object, trust: Trust) -> Seen:
     )
     passages = [(each.signs, has(each.sentences)) for each in found.ranked]
     quoted = has(whole_list(found, question) or telling(found, question))
-    return Seen(case.set, passages, found.signs, quoted, exact, f1, bool(case.gold))
+    return Seen(case.set, passages, found.signs, quoted, exact)
 
 
 def weights_of(seen: list[Seen]) -> np.ndarray:

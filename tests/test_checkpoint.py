@@ -101,7 +101,7 @@ def test_only_a_repository_id_goes_to_the_hub(folder, monkeypatch):
         huggingface_hub, "snapshot_download", lambda name, **_: asked.append(name) or folder
     )
     monkeypatch.chdir(folder.parent)
-    for mistyped in "model/typo", "./owner/repo", "typo", "/no/such":
+    for mistyped in "model/typo", "./owner/repo", "typo", "/no/such", "my models/first try":
         with pytest.raises(CheckpointError, match="no checkpoint folder"):
             Bot.load(mistyped)
     assert Bot.load("owner/repo").config.design == "plain"

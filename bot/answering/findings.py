@@ -56,7 +56,6 @@ def passage_signs(question: Question, document: Document, number: int) -> Signs:
     sentences, held, labels = index.passages[number], index.held(number), index.labels[number]
     block = document.owners[sentences.start]
     return {
-        "coverage": index.coverage(asked, held),
         "sentence coverage": max(index.coverage(asked, index.terms[i]) for i in sentences),
         "heading coverage": index.coverage(asked, labels[-1]) if labels else 0,
         "size": math.log(1 + sum(len(index.terms[i]) for i in sentences)),

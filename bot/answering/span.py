@@ -39,7 +39,7 @@ class Reading:
             yield self.window.token(word, step)
 
     def _within(self, span: Span) -> np.ndarray:
-        offsets = self.window.offsets[: len(self.steps[0].attention)]
+        offsets = self.window.offsets
         return (offsets[:, 0] < span[1]) & (offsets[:, 1] > span[0])
 
 

@@ -7,6 +7,7 @@ any damage, and saving over an older checkpoint takes effect at once, when confi
 import hashlib
 import json
 import os
+import re
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -182,8 +183,7 @@ def _locate(name: str | os.PathLike[str]) -> Path:
         return folder
     missing = f"There is no checkpoint folder at {folder}"
     # A name under a folder that exists is a mistyped path, and is never sent to the Hub.
-    parts = name.split("/") if isinstance(name, str) else []
-    is_id = len(parts) == 2 and all(part[:1].isalnum() for part in parts)
+    is_id = isinstance(name, str) and re.fullmatch(r"\w[\w.-]*/\w[\w.-]*", name)
     if not is_id or folder.parent.exists():
         raise CheckpointError(f"{missing}. Check the path.")
 

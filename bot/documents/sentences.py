@@ -93,15 +93,6 @@ class Sentences:
         ends = np.cumsum([len(self[i]) + 1 for i in indexes])
         return np.searchsorted(ends[:-1], places, "right")
 
-    def runs(self, size: int, overlap: int = 0) -> Iterator[range]:
-        """Cover the text with runs of at most `size` pieces, each sharing up to `overlap`."""
-        ends = np.concatenate([[0], np.cumsum(self.sizes)])
-        start = stop = 0
-        while stop < len(self):
-            stop = max(int(np.searchsorted(ends, ends[start] + size, "right")) - 1, start + 1)
-            yield range(start, stop)
-            start = max(int(np.searchsorted(ends, ends[stop] - overlap)), start + 1)
-
     def _joint(self, index: int) -> str:
         """Never empty: no piece spans white space, so the sizes of sentences add up exactly."""
         return "\n" if self.starts_line(index) else " "

@@ -127,7 +127,7 @@ def _is_general(block: Block) -> bool:
 def _leans(text: str, words: list[str]) -> bool:
     if start := unlinked(text):
         words = words_of(text := text[start:])
-    words = [bare(word) if "'" in word else word for word in words]
+    words = [bare(word) for word in words]
     if not words:
         return False
     if (

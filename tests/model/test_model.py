@@ -59,7 +59,7 @@ def test_steps_equal_teacher_forcing_and_depend_on_the_state(model):
         other, step = model.step(piece, state + 0.5, source), model.step(piece, state, source)
         logits, state = model.design.logits(step["hidden"]), step["next"]
         np.testing.assert_allclose(logits[0, 0], whole.logits[0, time], atol=1e-4)
-        assert not np.allclose(other["hidden"], step["hidden"], atol=1e-3)
+        assert not np.allclose(model.design.logits(other["hidden"]), logits, atol=1e-3)
 
 
 @pytest.mark.parametrize("gate", [0.0, 1.0])

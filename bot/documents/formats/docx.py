@@ -1,9 +1,8 @@
 """Word files: DOCX, DOCM, templates and Strict OOXML."""
 
+import re
 from collections.abc import Iterable, Iterator
-from fnmatch import fnmatch
 from itertools import islice
-from string import digits
 from typing import Any
 
 from lxml import etree
@@ -12,15 +11,12 @@ from bot.documents.formats import markdown, office
 from bot.documents.formats.package import Package, attribute
 from bot.documents.limits import check_size
 
-TEXT_PARTS = ("document", "footnotes", "endnotes", "styles", "header", "footer", "comments")
+TEXT_PART = re.compile(r"word/(document|footnotes|endnotes|styles|header|footer|comments)\d*\.xml")
 
 
 def read(data: bytes) -> str:
     package = Package(data)
-    kinds = {
-        name: name[5:-4].rstrip(digits) for name in package.names if fnmatch(name, "word/*.xml")
-    }
-    parts = [(kind, package.edit(name)) for name, kind in kinds.items() if kind in TEXT_PARTS]
+    parts = [(m[1], package.edit(m[0])) for m in map(TEXT_PART.fullmatch, package.names) if m]
     styles = [s for kind, root in parts if kind == "styles" for s in root.iter("{*}style")]
     hidden = {attribute(style, "styleId") for style in styles if _is_on(style, "vanish")}
     titles = {attribute(s, "styleId") for s in styles if _value(s, "{*}name") == "title"}

@@ -1,5 +1,7 @@
 """From a tree of elements to Markdown blocks."""
 
+import re
+
 from bot.documents.formats import markdown
 from bot.documents.formats.html.tree import BLOCKS, HEADINGS, Element
 from bot.documents.limits import check_length
@@ -137,16 +139,7 @@ def _footnote_marks(body: Element) -> dict[str, str]:
 
 def _without_mark(note: str, mark: str) -> str:
     """A footnote often opens with its own number."""
-    for shown in (
-        markdown.raised(f"[{mark}]"),
-        markdown.raised(f"{mark}."),
-        markdown.raised(mark),
-        f"[{mark}]",
-        f"{mark}. ",
-    ):
-        if note.startswith(shown):
-            return note.removeprefix(shown).removeprefix(". ")
-    return note
+    return re.sub(rf"^(<sup>|\[)*{mark}(</sup>|[].])+", "", note)
 
 
 def _input(element: Element) -> str:

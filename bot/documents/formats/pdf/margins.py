@@ -1,5 +1,6 @@
 """Running heads, footers and page numbers: what recurs at one height, apart from the body."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 
@@ -7,10 +8,10 @@ from bot.documents.formats.pdf import phrases
 from bot.documents.formats.pdf.page import Page
 from bot.documents.formats.pdf.phrases import Row
 from bot.documents.lines import as_counting
-from bot.documents.terms import words_of
 
 MOST_ROWS = 3
 MARGIN = 0.19  # of a page's height
+PAGE_NUMBER = re.compile(r"(?i)\W*(page )?(\d{1,4}|[ivx]{1,6})( ?(of|/) ?\d+)?\W*")
 
 Key = tuple[int, str, int]
 
@@ -66,20 +67,11 @@ def _keys(row: Row, page: int) -> Iterator[Key]:
         yield from ((height, *form) for form in as_counting(phrase.text, page))
 
 
-def _is_page_number(text: str) -> bool:
-    """Such as "- 7 -", "iv" or "Page 2 of 9"."""
-    number, *total = words_of(text.lower().replace("page ", "", 1)) or [""]
-    counts = len(number) < 5 if number.isdecimal() else number and not number.strip("ivx")
-    if not total:
-        return bool(counts)
-    return bool(counts) and total[-1].isdecimal() and total[:-1] == ([] if "/" in text else ["of"])
-
-
 def _running(rows: list[Row], page: int, seen: Counter[Key], least: int) -> int:
     for count, row in enumerate(rows):
         ends = row[0].text, row[-1].text
         counted = page > 0 and len(row) < 4 and str(page + 1) in ends and not row[0].bold
-        numbered = count == 0 and (counted or _is_page_number(_text(row)))
+        numbered = count == 0 and (counted or PAGE_NUMBER.fullmatch(_text(row)))
         if not numbered and all(seen[key] < least for key in _keys(row, page)):
             return count
     return len(rows)
