@@ -18,7 +18,7 @@ from pathlib import Path
 import httpx
 from common import articles, body, of_length, peak_megabytes, server
 
-from bot.documents.limits import MAX_CHARACTERS, MAX_WORDS
+from bot.reading.limits import MAX_CHARACTERS, MAX_WORDS
 from bot.web.bodies import ALL_BYTES, MAX_BODY_BYTES, PATIENCE
 
 MEMORY_CAP = 3 * 10**9

@@ -3,9 +3,9 @@
 from bot.bot import Bot
 from bot.conversation.conversation import Conversation
 from bot.documents.document import Document
-from bot.documents.files import read
 from bot.errors import CheckpointError, FileError, GistbotError, SettingError, TextError
 from bot.generation.decoding import Decoding
+from bot.reading.files import read
 from bot.reply import Evidence, Passage, Reply, Token
 
 __all__ = [

@@ -11,7 +11,6 @@ from bot.answering.ranker.fetching import RankerSource
 from bot.answering.ranker.scoring import Ranker
 from bot.answering.suggestions import suggestions
 from bot.documents.document import Document
-from bot.documents.limits import check_size
 from bot.documents.texts import Texts
 from bot.errors import SettingError, TextError
 from bot.generation.decoding import Decoding
@@ -19,6 +18,7 @@ from bot.generation.prompt import HISTORY, TUNED_HISTORY
 from bot.generation.quoting import led_by, say
 from bot.generation.request import Request
 from bot.generation.writer import Writer
+from bot.reading.limits import check_size
 from bot.reply import PULSE, Kind, Tokens
 from bot.summarizing import headline, summary, tuned
 from bot.summarizing.brief import STYLES, Brief
@@ -69,6 +69,8 @@ class Tasks:
             if text.tokenizer is writer.tokenizer and name in (None, text.name):
                 return text
             name, text = name or text.name, text.text
+        if isinstance(text, str):
+            check_size(text)
         return Document(text, name, writer.tokenizer, writer.room, writer.skills.language)
 
     def summary(self, request: Request, texts: Texts, brief: Brief) -> Tokens:

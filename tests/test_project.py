@@ -27,7 +27,7 @@ LAYERS = [
     ["cores", "errors", "quiet", "reply"],
     ["checkpoint"],
     ["documents", "model"],
-    ["generation"],
+    ["reading", "generation"],
     ["answering", "summarizing"],
     ["tasks"],
     ["conversation"],

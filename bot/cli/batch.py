@@ -17,7 +17,7 @@ from bot import Decoding, GistbotError
 from bot.checkpoint.folder import Checkpoint
 from bot.cli.common import files_in, load, read_input
 from bot.cores import cores
-from bot.documents.encoding import open_text
+from bot.reading.encoding import open_text
 from bot.training.records import column_name
 from bot.training.rows import TEXTS
 

@@ -11,9 +11,9 @@ from typing import Any
 import click
 
 from bot import Bot, Decoding, FileError, GistbotError, read
-from bot.documents.files import read_bytes
-from bot.documents.limits import MAX_FILE_BYTES
 from bot.quiet import quiet
+from bot.reading.files import read_bytes
+from bot.reading.limits import MAX_FILE_BYTES
 
 # A text must not steer the terminal.
 CONTROLS = dict.fromkeys([*range(9), *range(11, 32), *range(127, 160)])

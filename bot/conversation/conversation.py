@@ -11,12 +11,12 @@ from bot.conversation.messages import Turn
 from bot.conversation.routing import NO_TEXT, Intent, Router
 from bot.conversation.talk import talk
 from bot.documents.document import Document
-from bot.documents.limits import MAX_CHARACTERS
 from bot.documents.texts import Texts
 from bot.errors import TextError
 from bot.generation.decoding import Decoding
 from bot.generation.quoting import led_by, say
 from bot.generation.request import Request
+from bot.reading.limits import MAX_CHARACTERS
 from bot.reply import Reply, Status, Tokens
 from bot.summarizing.brief import Brief
 from bot.tasks import Tasks, checked_message

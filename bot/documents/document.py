@@ -12,7 +12,6 @@ import regex
 from bot.documents.blocks import Block
 from bot.documents.excerpt import Excerpt, Span
 from bot.documents.language import language_notice
-from bot.documents.limits import check_size
 from bot.documents.parsing import parse
 from bot.documents.sentences import Sentences
 from bot.documents.wording import wording
@@ -35,7 +34,7 @@ class Document:
         """`room` is the pieces that the model reads at once, and `language` the one it knows."""
         if not isinstance(text, str):
             raise TextError(f"The text must be a str, not {type(text).__name__}. Use read(path).")
-        if not VISIBLE.search(check_size(text)):
+        if not VISIBLE.search(text):
             raise TextError("The text is empty. Give it something to read.")
         self.text, self.name = text, name
         self.tokenizer, self.room, self._language = tokenizer, room, language

@@ -8,9 +8,9 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from bot.documents.encoding import OPENERS, open_text
-from bot.documents.limits import MAX_CHARACTERS
 from bot.errors import FileError, GistbotError
+from bot.reading.encoding import OPENERS, open_text
+from bot.reading.limits import MAX_CHARACTERS
 from bot.training.workbook import sheets
 
 Record = dict[str, Any]

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import numpy as np
 
-from bot.documents.encoding import open_text
 from bot.errors import FileError
+from bot.reading.encoding import open_text
 from tokenizer import Tokenizer
 
 

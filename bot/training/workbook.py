@@ -44,7 +44,7 @@ def _plain(cell: Any) -> str:
 
 def _shown(path: Path) -> dict[str, list[str]]:
     """The cells that hold something, by sheet and in reading order. A lone sheet has no name."""
-    from bot.documents.formats import office
+    from bot.reading import office
 
     cells: dict[str, list[str]] = defaultdict(list)
     name = ""

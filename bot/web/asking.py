@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from bot import Bot, Conversation, Decoding, FileError, Reply, TextError, Token
 from bot.conversation.messages import Turn, is_text
-from bot.documents.files import read_bytes
+from bot.reading.files import read_bytes
 from bot.reply import PULSE, Usage, facts
 from bot.web import prompts
 from bot.web.facts import NOTE, notes_after

@@ -15,7 +15,7 @@ from starlette.datastructures import Headers
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from bot.documents.limits import MAX_FILE_BYTES
+from bot.reading.limits import MAX_FILE_BYTES
 from bot.web.errors import refusal
 
 MAX_BODY_BYTES = 64_000_000  # the longest text, even with every character escaped

@@ -14,9 +14,9 @@ from bot import Conversation, Decoding, Document, GistbotError, Reply, TextError
 from bot.conversation.conversation import MOST_TEXTS, REMEMBERED
 from bot.conversation.messages import Turn
 from bot.documents.excerpt import Excerpt, Span
-from bot.documents.files import read_bytes
 from bot.documents.texts import Texts
 from bot.generation.words import joins, merged
+from bot.reading.files import read_bytes
 from bot.reply import PULSE, Token
 from bot.web.service import Service
 

@@ -14,7 +14,7 @@ from pydantic import ValidationError
 
 from bot import Document, GistbotError
 from bot.conversation.conversation import MOST_TEXTS, REMEMBERED
-from bot.documents.limits import MAX_CHARACTERS, MAX_FILE_BYTES
+from bot.reading.limits import MAX_CHARACTERS, MAX_FILE_BYTES
 from bot.web.events import Ask, Event, Text, events
 from bot.web.layout import layout
 from bot.web.service import Bots, Service

@@ -18,7 +18,7 @@ from starlette.routing import Route
 from starlette.types import Receive, Scope, Send
 
 from bot import FileError, GistbotError, Reply, TextError, read
-from bot.documents.limits import MAX_CHARACTERS, MAX_WORDS
+from bot.reading.limits import MAX_CHARACTERS, MAX_WORDS
 from bot.reply import facts
 from bot.web.bodies import MAX_BODY_BYTES
 from bot.web.facts import notes_after

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from bot.documents.files import read_bytes
+from bot.reading.files import read_bytes
 
 MARKUP = [
     *(

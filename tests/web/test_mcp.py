@@ -10,7 +10,7 @@ from fastapi import FastAPI
 from mcp import ClientSession, StdioServerParameters, stdio_client
 from mcp.client.streamable_http import streamablehttp_client
 
-from bot.documents.limits import MAX_CHARACTERS
+from bot.reading.limits import MAX_CHARACTERS
 from bot.web import create_app, mount
 
 MAYOR = {"question": "Who is the mayor?"}

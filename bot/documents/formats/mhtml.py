@@ -1,8 +1,0 @@
-"""A web page saved as one file."""
-
-from bot.documents.formats import html, mail
-
-
-def read(data: bytes) -> str:
-    page = mail.parse(data).get_body(("html",))
-    return mail.read(data) if page is None else html.page(mail.text_of(page))

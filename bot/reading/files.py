@@ -1,0 +1,43 @@
+"""A file's text. Each reader is imported when it is called, to keep start-up short."""
+
+import importlib
+import os
+from pathlib import Path
+
+from bot.errors import FileError, GistbotError, TextError
+from bot.reading.kinds import format_of
+from bot.reading.limits import MAX_FILE_BYTES, check_size
+
+
+def read(path: str | os.PathLike[str]) -> str:
+    """A file's text: plain text as it is, and any other format as Markdown.
+
+    A form feed stands between pages, and a paragraph "[Not read: ...]" for what was left out.
+    """
+    try:
+        with Path(path).open("rb") as file:
+            data = file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise FileError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
+    return read_bytes(data, Path(path).name)
+
+
+def read_bytes(data: bytes, name: str) -> str:
+    """The same for a file's contents. `name` helps to tell its kind, and stands in messages."""
+    if len(data) > MAX_FILE_BYTES:
+        raise FileError(f"{name} is over the limit of {MAX_FILE_BYTES // 10**6} MB. Split it.")
+    try:
+        text = check_size(_text(data, Path(name).suffix.lower())) if data else ""
+    except GistbotError as error:
+        raise type(error)(f"{name}: {error}") from error
+    except (ImportError, MemoryError):
+        raise  # no fault of the file's
+    except Exception as error:  # each parser has its own errors, and lets its parts' through
+        raise FileError(f"{name} is damaged. Save or download it again.") from error
+    if not text.strip():
+        raise TextError(f"{name} holds no text.")
+    return text
+
+
+def _text(data: bytes, suffix: str) -> str:
+    return importlib.import_module(f"bot.reading.{format_of(data, suffix)}").read(data)

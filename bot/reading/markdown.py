@@ -1,0 +1,154 @@
+"""The Markdown that every reader writes. A block is a string, and a document a list of them."""
+
+import textwrap
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby, zip_longest
+from typing import Any
+
+from bot.documents.marks import ASIDE, NOT_READ, hashes
+from bot.reading.limits import check_length
+
+BULLETS = "•◦▪▫■□●○‣⁃∙·➢➤►✓❖\uf0a7\uf0b7\uf0d8\uf0fc"  # the last are Word's symbol fonts'
+MARKUP = (">", "```", "~~~", "|", "[^", NOT_READ, *ASIDE)  # a paragraph must not open with these
+INVISIBLE = dict.fromkeys(map(ord, "\0\xad\u200b\u2060\ufeff\u034f"))
+
+
+def join(blocks: Iterable[str]) -> str:
+    return "\n\n".join(filter(None, blocks)).replace(f"\n\n{ASIDE[1]}\n\n{ASIDE[0]}\n\n", "\n\n")
+
+
+def pages(blocks_by_page: Iterable[Iterable[str]]) -> str:
+    return "\n\f".join(map(join, blocks_by_page))
+
+
+def line(text: str) -> str:
+    """The text on one line, with single spaces."""
+    return " ".join(text.translate(INVISIBLE).replace("</sup><sup>", "").split())
+
+
+def paragraph(text: str) -> str:
+    """Line breaks stay, and two or more leave one blank line."""
+    lines = (_escaped(line(part)) for part in text.split("\n"))
+    return "\n\n".join("\n".join(run) for filled, run in groupby(lines, bool) if filled)
+
+
+def _escaped(text: str) -> str:
+    if text[1:] and text[0] in BULLETS:
+        return f"- {text[1:].lstrip()}"
+    return f"\\{text}" if hashes(text) or text.startswith(MARKUP) else text
+
+
+def heading(level: int, text: str) -> str:
+    return f"{'#' * level} {text}" if (text := line(text)) else ""
+
+
+def outlined(blocks: list[str]) -> list[str]:
+    """Close the gaps between heading levels, and keep `#` for a first heading that has no peer."""
+    ranks = {i: rank for i, block in enumerate(blocks) if (rank := hashes(block))}
+    first, *later = [*ranks.values()] or [0]
+    titled = all(rank > first for rank in later)
+    blocks = list(blocks)
+    for (i, rank), depth in zip(ranks.items(), depths(ranks.values()), strict=True):
+        blocks[i] = "#" * min(depth + 2 - titled, 6) + blocks[i][rank:]
+    return blocks
+
+
+def depths(ranks: Iterable[Any]) -> Iterator[int]:
+    """How many headings each stands under. A lower rank is a greater heading."""
+    above: list[Any] = []
+    for rank in ranks:
+        above = [*(other for other in above if other < rank), rank]
+        yield len(above) - 1
+
+
+def flat(blocks: Iterable[str]) -> list[str]:
+    """Blocks fit to stand inside another: headings become paragraphs, and asides are opened."""
+    return [
+        block[rank + 1 :] if (rank := hashes(block)) else block
+        for block in blocks
+        if block not in ("", *ASIDE)
+    ]
+
+
+def item(marker: str, blocks: Iterable[str]) -> str:
+    """A list item, such as "2." with its paragraphs and inner lists."""
+    body = indented(join(flat(blocks)), len(marker.split()[0]) + 1).lstrip()
+    return f"{marker} {body}" if body else ""
+
+
+def indented(text: str, spaces: int) -> str:
+    return textwrap.indent(text, " " * spaces)
+
+
+def items(entries: Iterable[str]) -> str:
+    return "\n".join(filter(None, entries))
+
+
+def quotation(blocks: Iterable[str]) -> str:
+    return "\n".join(f"> {part}".rstrip() for part in join(flat(blocks)).splitlines())
+
+
+def code(text: str) -> str:
+    text = "\n".join(part.rstrip() for part in text.splitlines()).strip("\n")
+    runs = (len(list(run)) for character, run in groupby(text) if character == "`")
+    fence = "`" * (max(runs) + 1 if "```" in text else 3)
+    return f"{fence}\n{text}\n{fence}" if text else ""
+
+
+def raised(text: str) -> str:
+    return text.replace(mark, f"<sup>{mark}</sup>", 1) if (mark := text.strip()) else text
+
+
+def footnote(mark: str, blocks: Iterable[str]) -> str:
+    return f"[^{mark}]: {text}" if (text := cell(blocks)) else ""
+
+
+def aside(blocks: Iterable[str]) -> list[str]:
+    """What stays searchable, but is not the document's own matter."""
+    return [ASIDE[0], *inner, ASIDE[1]] if (inner := flat(blocks)) else []
+
+
+def not_read(what: str) -> str:
+    return f"{NOT_READ}{line(what)}.]"
+
+
+def cell(blocks: Iterable[str]) -> str:
+    """Blocks on one line."""
+    return line(" ".join(block.removeprefix("\\") for block in flat(blocks)))
+
+
+def table(rows: Iterable[Sequence[str]]) -> list[str]:
+    """A pipe table, after any titles above its header. A merged cell comes once for each place."""
+    grid = [cells for row in rows if any(cells := [line(text) for text in row])]
+    check_length(len(grid) * max(map(len, grid), default=0))
+    widest = max((sum(map(bool, row)) for row in grid), default=0)
+    header = next((i for i, row in enumerate(grid) if not _is_title(row, widest)), len(grid))
+    if header == len(grid) - 1:
+        header = 0  # those were labels without values
+    titles = [paragraph(" ".join(dict.fromkeys(row))) for row in grid[:header]]
+    columns = _distinct(zip_longest(*grid[header:], fillvalue=""))
+    escaped = ([text.replace("|", "\\|") for text in row] for row in zip(*columns, strict=True))
+    lines = [f"| {' | '.join(row)} |" for row in escaped]
+    if lines:
+        lines.insert(1, "|" + " --- |" * len(columns))
+    return [*titles, "\n".join(lines)] if lines else titles
+
+
+def _is_title(row: list[str], widest: int) -> bool:
+    """One text, perhaps merged over several cells, or a label and its value above a wide table."""
+    texts = list(filter(None, row))
+    if len(set(texts)) == 1:
+        return bool(row[0]) or len(row) > 2
+    return texts == row[:2] and widest > 3
+
+
+def _distinct(columns: Iterable[tuple[str, ...]]) -> list[tuple[str, ...]]:
+    """Without the columns that are empty, or that only repeat merged cells of a neighbour."""
+    kept: list[tuple[str, ...]] = []
+    for column in filter(any, columns):
+        pairs = list(zip(kept[-1], column, strict=True)) if kept else []
+        if any(a and a == b for a, b in pairs) and all(a == b or not (a and b) for a, b in pairs):
+            kept[-1] = tuple(a or b for a, b in pairs)
+        else:
+            kept.append(column)
+    return kept

@@ -1,0 +1,94 @@
+"""The title and the headings: short boxes in larger or bold type, ranked by that type."""
+
+from itertools import takewhile
+
+from bot.documents.excerpt import LETTERS
+from bot.documents.marks import section_depth
+from bot.reading import markdown
+from bot.reading.pdf.paragraphs import Body, Box
+
+MOST_WORDS = 25
+BOLD_WORDS = 14
+PROSE_WORDS = 10
+
+
+def mark(pages: list[list[Box]], body: Body) -> None:
+    for page in pages:
+        for box in page:
+            if box.kind in ("paragraph", "item") and _stands_out(box, body):
+                box.kind = "heading"
+        _join_chapter_names(page)
+    first, *rest = [page for page in pages if page] or [[]]
+    title = _title(first, _headings(rest))
+    found = [box for box in _headings(pages) if box is not title]
+    for box, depth in zip(found, markdown.depths(map(_rank, found)), strict=True):
+        box.level = min(depth + 2, 6)
+
+
+def _stands_out(box: Box, body: Body) -> bool:
+    text, size = box.text, box.lines[0].size
+    words = len(text.split())
+    worded = any(len(word) > 2 for word in LETTERS.findall(text))
+    if not worded or text.endswith((",", ";")) or not text[0].isalnum():
+        return size > 1.5 * body.size and 1 < words <= MOST_WORDS
+    if size > 1.12 * body.size:
+        return words <= (BOLD_WORDS // 2 if text.endswith(".") else MOST_WORDS)
+    if text.endswith(".") or text[0].islower() or words > BOLD_WORDS or size < 0.85 * body.size:
+        return False
+    return all(line.bold for line in box.lines)
+
+
+def _rank(box: Box) -> tuple[int, int]:
+    return -round(box.lines[-1].size), max(_depth(box), 1)
+
+
+def _depth(box: Box) -> int:
+    number, _, name = box.text.partition(" ")
+    return section_depth(number) if name else 0
+
+
+def _join_chapter_names(page: list[Box]) -> None:
+    """A line such as "Chapter 4" or "Part II" is set above the name."""
+    if len(page) < 2 or not page[0].kind == page[1].kind == "heading":
+        return
+    word, _, number = page[0].text.partition(" ")
+    counts = number.isdecimal() or (
+        number.isupper() and (len(number) == 1 or not number.strip("IVX"))
+    )
+    if word.isalpha() and counts and page[0].lines[0].size <= page[1].lines[0].size:
+        page[0].lines += page.pop(1).lines
+
+
+def _title(first: list[Box], later: list[Box]) -> Box | None:
+    """The largest heading above the first prose, if it is on a cover or no other is as large."""
+    front = list(takewhile(lambda box: not _is_prose(box), first))
+    title = max(_headings([front]), key=lambda box: box.lines[-1].size, default=None)
+    if title is None or _depth(title):
+        return None
+    cover = later and front == first and all(b.kind in ("heading", "paragraph") for b in first)
+    others = [box for box in _headings([first]) + later if box is not title]
+    if not cover and any(_rank(box)[0] <= _rank(title)[0] for box in others):
+        return None
+    if later or front != first:
+        _demote_names(first, title, len(front), [] if cover else later)
+    return title
+
+
+def _demote_names(first: list[Box], title: Box, prose: int, later: list[Box]) -> None:
+    """Authors' names stand out too, but they head nothing and no section is set like them."""
+    last = prose - 1 if prose < len(first) else prose  # this one heads the first prose
+    numbered = any(_depth(box) for box in _headings([first]))
+    sections = set() if numbered else set(map(_rank, _headings([first[last:]]) + later))
+    for box, following in zip(first[:last], [*first[1:], title], strict=False):
+        heads = following.kind in ("item", "table", "code") or _depth(box)
+        if box.kind == "heading" and not (box is title or heads or _rank(box) in sections):
+            box.kind = "paragraph"
+
+
+def _headings(pages: list[list[Box]]) -> list[Box]:
+    return [box for page in pages for box in page if box.kind == "heading"]
+
+
+def _is_prose(box: Box) -> bool:
+    ended = box.text.endswith(".") or len(box.lines) > 3
+    return box.kind != "heading" and len(box.text.split()) > PROSE_WORDS and ended

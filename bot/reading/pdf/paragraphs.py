@@ -1,0 +1,244 @@
+"""From a page's rows to paragraphs, list items, code, tables and footnotes."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from itertools import groupby, pairwise
+
+from bot.documents.hyphens import Hyphens
+from bot.documents.lines import ends_sentence
+from bot.reading import markdown
+from bot.reading.pdf import phrases, tables
+from bot.reading.pdf.phrases import Phrase, Row
+
+LEADER = re.compile(r"(?: ?\.){5,} ?(?=\w{1,9}$)")  # the dots in a table of contents
+NEARBY = 3  # rows above and below that show how long a full line is
+
+
+@dataclass(frozen=True)
+class Body:
+    """How a document sets its running text."""
+
+    size: float
+    mono: bool
+    leading: dict[float, float] = field(default_factory=dict)  # by font size
+
+    @classmethod
+    def of(cls, found: list[Phrase]) -> "Body":
+        size = phrases.commonest((phrase.size, len(phrase.text)) for phrase in found)
+        return cls(size, sum(len(s.text) * (1 if s.mono else -4) for s in found) > 0)
+
+    def with_leading(self, regions: Iterable[list[Row]]) -> "Body":
+        steps: dict[float, list[tuple[float, float]]] = {}
+        for region in regions:
+            for (above, *_), (below, *_) in pairwise(region):
+                step = round(2 * (below.base - above.base)) / 2
+                if below.text[0].islower() and below.size <= step < 2.6 * below.size:
+                    steps.setdefault(below.size, []).append((step, len(above.text)))
+        return replace(self, leading={size: phrases.commonest(s) for size, s in steps.items()})
+
+
+@dataclass
+class Box:
+    kind: str  # paragraph, item, heading, code, table, contents, label or footnote
+    lines: list[Phrase]
+    level: int = 1  # of a heading
+    cells: list[list[list[str]]] = field(default_factory=list)
+
+    @property
+    def text(self) -> str:
+        return " ".join(line.text for line in self.lines)
+
+
+def boxes(regions: list[list[Row]], body: Body) -> list[Box]:
+    """A page's boxes in reading order, its footnotes last."""
+    found: list[Box] = []
+    notes: list[Box] = []
+    texts = (phrase.text for region in regions for row in region for phrase in row)
+    marks = {part.partition("</sup>")[0] for text in texts for part in text[1:].split("<sup>")[1:]}
+    for region in regions:
+        new = list(_region(region, body, marks))
+        for box in new:
+            if box.kind == "paragraph" and _is_label(box, body):
+                box.kind = "label"
+        notes += [box for box in new if box.kind == "footnote"]
+        new = [box for box in new if box.kind != "footnote"]
+        if found and new and _runs_over(found[-1], new[0]):
+            found[-1].lines += new.pop(0).lines
+        found += new
+    return found + notes
+
+
+def _is_label(box: Box, body: Body) -> bool:
+    """A tick or a legend of a chart, or a scrap of a formula."""
+    words = sum(len(word) > 1 and word.isalpha() for word in box.text.split())
+    return len(box.text) < 3 or (box.lines[0].size < 0.8 * body.size and words < 3)
+
+
+def mend_page_breaks(pages: list[list[Box]]) -> None:
+    """A word that a page's end broke goes whole on the first page."""
+    for page, following in pairwise(pages):
+        last = next((box for box in reversed(page) if box.kind != "footnote"), None)
+        if last and following and _runs_over(last, following[0]) and last.text.endswith("-"):
+            first = following[0].lines[0]
+            word, _, rest = first.text.partition(" ")
+            if rest:
+                last.lines.append(replace(first, text=word))
+                first.text = rest
+
+
+def _runs_over(last: Box, first: Box) -> bool:
+    if last.kind not in ("paragraph", "item") or first.kind != "paragraph":
+        return False
+    above, below = last.lines[-1], first.lines[0]
+    if (above.size, above.bold) != (below.size, below.bold) or _has_ended(above):
+        return False
+    full = len(last.lines) > 1 and above.width > 0.9 * last.lines[-2].width
+    return below.text[0].islower() or (full and len(first.lines) > 1)
+
+
+def _region(rows: list[Row], body: Body, marks: set[str]) -> Iterator[Box]:
+    lines = [phrases.joined(row) for row in rows]
+    right = max(line.right for line in lines)
+    listing = sum(bool(LEADER.search(line.text[-40:])) for line in lines) > 2
+    box = None
+    index = 0
+    while index < len(rows):
+        line = lines[index]
+        kind = "contents" if listing and line.text[-1].isdigit() else _kind(line, body, marks)
+        nearby = lines[max(0, index - NEARBY) : index + NEARBY]
+        count = 0 if kind in ("code", "contents") else tables.extent(rows, index)
+        if count:
+            kind = "table"
+        elif box and _continues(box, line, kind, body, (max(n.right for n in nearby), right)):
+            box.kind = "paragraph" if box.kind == "code" != kind else box.kind
+            box.lines.append(_spaced(rows[index]) if box.kind == "code" else line)
+            index += 1
+            continue
+        if box:
+            yield box
+        box = Box(kind, [_spaced(rows[index]) if kind == "code" else line])
+        if count:
+            box.cells = tables.cells(rows[index : index + count])
+        index += count or 1
+    if box:
+        yield box
+
+
+def _kind(line: Phrase, body: Body, marks: set[str]) -> str:
+    if LEADER.search(line.text[-40:]):
+        return "contents"
+    if line.mono and not body.mono:
+        return "code"
+    mark, _ = _as_note(line.text)
+    small = line.size < 0.95 * body.size and line.width > 4 * line.size
+    if mark and small and (line.text.startswith("<sup>") or mark in marks):
+        return "footnote"
+    marker, _, rest = line.text.partition(" ")
+    return "item" if rest and phrases.is_marker(marker) else "paragraph"
+
+
+def _as_note(text: str) -> tuple[str, str]:
+    """The mark, if it opens as a footnote does, and the rest."""
+    raised = text.startswith("<sup>")
+    mark, _, rest = text.removeprefix("<sup>").partition("</sup>" if raised else " ")
+    mark = mark.removesuffix(".")
+    fits = (mark.isalnum() or not mark.strip("*∗†‡§")) if raised else mark.isdecimal()
+    return (mark, rest.lstrip()) if fits and len(mark) <= 3 else ("", text)
+
+
+def _has_ended(line: Phrase) -> bool:
+    """With a sentence's end, which a footnote's mark may follow."""
+    text = line.text.rpartition("<sup>")[0] if line.text.endswith("</sup>") else line.text
+    return ends_sentence(text, ".!?:")
+
+
+def _continues(box: Box, line: Phrase, kind: str, body: Body, edges: tuple[float, float]) -> bool:
+    above = box.lines[-1]
+    step = (line.base - above.base) / body.leading.get(line.size, 1.3 * line.size)
+    if box.kind == "code":
+        # One line in a typewriter font, with a sentence going on below it, is no code after all.
+        goes_on = len(box.lines) == 1 and line.text[0].islower() and step < 1.15
+        return step < 3.2 if kind == "code" else goes_on
+    if box.kind in ("table", "contents") or kind in ("contents", "footnote"):
+        return False
+    ended = _has_ended(above)
+    if step > (1.15 if ended else 1.45):
+        return False
+    small, large = sorted((line.size, above.size))
+    body_sized = 0.85 * body.size < small and large < 1.05 * body.size  # as code in a sentence is
+    if large > 1.06 * small and (ended or not body_sized):
+        return False
+    if kind == "item" and (ended or box.kind == "item" or line.text[0] in markdown.BULLETS):
+        return False
+    if line.size > 1.15 * body.size:  # a heading's lines are ragged
+        return kind != "item" and not tables.is_number(line.text.split()[0])
+    if line.text[0].islower() and kind == "paragraph" and not ended:
+        return True
+    if line.bold != above.bold and (ended or above.bold):
+        return False
+    return _is_full(above, line, ended, *edges) and not (ended and _is_indented(box, line))
+
+
+def _is_full(above: Phrase, line: Phrase, ended: bool, nearby: float, farthest: float) -> bool:
+    """Whether `above` ends because the next word had no room."""
+    word = line.width * (len(line.text.split()[0]) + 1) / len(line.text)
+    if above.width < 12 * above.size or above.width + word < 0.5 * (farthest - above.left):
+        return False
+    if ended:
+        return above.right + 1.3 * word + above.size > nearby
+    return above.width + word > 0.75 * (nearby - above.left)
+
+
+def _is_indented(box: Box, line: Phrase) -> bool:
+    """A first line stands in from the lines above it, or out from a hanging paragraph's."""
+    return len(box.lines) > 1 and abs(line.left - box.lines[-1].left) > 0.7 * line.size
+
+
+def _spaced(row: Row) -> Phrase:
+    """A row of code, with its gaps as spaces."""
+    text = row[0].text
+    for before, phrase in pairwise(row):
+        text += " " * max(1, min(round((phrase.left - before.right) / (0.6 * phrase.size)), 80))
+        text += phrase.text
+    return replace(phrases.joined(row), text=text)
+
+
+def written(page: list[Box], hyphens: Hyphens) -> Iterator[str]:
+    for kind, run in groupby(page, lambda box: box.kind):
+        if kind == "item":
+            yield markdown.items(_items(list(run), hyphens))
+        elif kind in ("contents", "label"):
+            yield from markdown.aside(markdown.paragraph(LEADER.sub(" ... ", b.text)) for b in run)
+        else:
+            yield from (text for box in run for text in _written(box, hyphens))
+
+
+def _written(box: Box, hyphens: Hyphens) -> list[str]:
+    if box.kind == "table":
+        rows = [list(map(hyphens.unwrap, row)) for row in box.cells]
+        return markdown.table(rows) if len(rows) > 1 else list(map(markdown.paragraph, rows[0]))
+    if box.kind == "code":
+        left = min(line.left for line in box.lines)
+        indents = (round((line.left - left) / (0.6 * line.size)) for line in box.lines)
+        lines = (" " * min(n, 80) + line.text for n, line in zip(indents, box.lines, strict=True))
+        return [markdown.code("\n".join(lines))]
+    text = hyphens.unwrap([line.text for line in box.lines])
+    if box.kind == "heading":
+        return [markdown.heading(box.level, text)]
+    mark, note = _as_note(text)
+    if box.kind == "footnote" and mark and note:
+        return [markdown.footnote(mark, [note])]
+    return [markdown.paragraph(text)]
+
+
+def _items(run: list[Box], hyphens: Hyphens) -> Iterator[str]:
+    outer: list[tuple[float, int]] = []  # the left edge and the marker's width of each open item
+    for box in run:
+        marker, _, text = hyphens.unwrap([line.text for line in box.lines]).partition(" ")
+        if not marker[0].isdigit():
+            marker = "-" if len(marker) == 1 else f"- {marker}"
+        first = box.lines[0]
+        outer = [(left, width) for left, width in outer if left < first.left - 0.7 * first.size]
+        yield markdown.indented(markdown.item(marker, [text]), sum(width for _, width in outer))
+        outer.append((first.left, len(marker.split()[0]) + 1))

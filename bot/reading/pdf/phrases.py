@@ -1,0 +1,118 @@
+"""Text at a place on a page. Lengths are in points, and `base` grows downwards."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from bot.documents.marks import ITEM
+from bot.reading import markdown
+
+GAP = 0.9  # of the font size: wider than a space, narrower than a gutter
+
+
+@dataclass(slots=True)
+class Phrase:
+    """A word, or words that follow one another on a line with no wide gap."""
+
+    text: str
+    left: float
+    right: float
+    base: float
+    size: float
+    bold: bool = False
+    mono: bool = False
+    order: int = 0  # in which the file draws them
+
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
+
+Row = list[Phrase]  # on one line, from left to right
+
+
+def from_words(words: list[Phrase]) -> list[Phrase]:
+    """Each word's text starts with a space if one comes before it."""
+    groups: list[list[Phrase]] = []
+    for word in words:
+        if groups and _is_drop_cap(last := groups[-1][-1], word):
+            last.base, last.size, word.text = word.base, word.size, word.text.lstrip()
+        if groups and _follows(last := groups[-1][-1], word):
+            attached = word.base != last.base or word.text[1:2] in ",.;:)]"
+            if attached and word.left - last.right < 0.1 * word.size:
+                word.text = word.text.lstrip()  # a space that PDFium only guessed
+            groups[-1].append(word)
+        else:
+            groups.append([word])
+    return [_fused(group, order) for order, group in enumerate(groups)]
+
+
+def _is_drop_cap(last: Phrase, word: Phrase) -> bool:
+    large = len(last.text.strip()) == 1 and last.text.isupper() and last.size > 2 * word.size
+    return large and abs(word.left - last.right) < word.size and word.base < last.base
+
+
+def _follows(last: Phrase, word: Phrase) -> bool:
+    size = max(last.size, word.size)
+    return abs(word.base - last.base) < 0.7 * size and -size < word.left - last.right < GAP * size
+
+
+def _fused(words: list[Phrase], order: int) -> Phrase:
+    right, styles = max([w.right for w in words]), {(w.base, w.size, w.bold, w.mono) for w in words}
+    if len(styles) == 1:  # as most lines are
+        return Phrase(
+            markdown.line("".join([w.text for w in words])),
+            words[0].left,
+            right,
+            *styles.pop(),
+            order,
+        )
+    size = commonest((word.size, len(word.text) * word.size) for word in words)
+    base = commonest((word.base, len(word.text)) for word in words if word.size == size)
+    text = "".join(
+        markdown.raised(w.text) if w.size < 0.9 * size and w.base < base - 0.2 * size else w.text
+        for w in words
+    )
+    worded = [word for word in words if any(map(str.isalnum, word.text))] or words
+    nearly_all = 0.95 * sum(len(word.text) for word in worded)
+    bold = sum(len(word.text) for word in worded if word.bold) > nearly_all
+    mono = sum(len(word.text) for word in worded if word.mono) > nearly_all
+    return Phrase(markdown.line(text), words[0].left, right, base, size, bold, mono, order)
+
+
+def is_marker(word: str) -> bool:
+    """Whether it can open a list's item."""
+    return word in tuple(markdown.BULLETS + "*–-") or bool(
+        (item := ITEM.fullmatch(word)) and item["number"]
+    )
+
+
+def commonest(weighted: Iterable[tuple[float, float]]) -> float:
+    totals: dict[float, float] = {}
+    for value, weight in weighted:
+        totals[value] = totals.get(value, 0) + weight
+    return max(totals, key=totals.__getitem__, default=0)
+
+
+def rows(phrases: list[Phrase]) -> list[Row]:
+    found: list[Row] = []
+    for phrase in sorted(phrases, key=lambda phrase: phrase.base):
+        if found and phrase.base - found[-1][0].base < 0.45 * min(phrase.size, found[-1][0].size):
+            found[-1].append(phrase)
+        else:
+            found.append([phrase])
+    return [sorted(row, key=lambda phrase: phrase.left) for row in found]
+
+
+def joined(row: Row) -> Phrase:
+    """A whole row as one phrase, in the style of its longest."""
+    if len(row) == 1:
+        return row[0]
+    return replace(
+        max(row, key=lambda phrase: len(phrase.text)),
+        text=" ".join(phrase.text for phrase in row),
+        left=row[0].left,
+        right=max(phrase.right for phrase in row),
+        bold=all(phrase.bold for phrase in row if any(map(str.isalpha, phrase.text))),
+        mono=all(phrase.mono for phrase in row),
+        order=min(phrase.order for phrase in row),
+    )
