@@ -1,6 +1,6 @@
 import pytest
 
-from bot.documents.language import language_notice
+from bot.english.language import language_notice
 
 
 @pytest.mark.parametrize(

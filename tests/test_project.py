@@ -25,7 +25,7 @@ SOURCES = [*ROOT.glob("bot/**/*.py"), *ROOT.glob("tokenizer/*.py")]
 LAYERS = [
     ["tokenizer"],
     ["cores", "errors", "quiet", "reply"],
-    ["checkpoint"],
+    ["checkpoint", "english"],
     ["documents", "model"],
     ["reading", "generation"],
     ["answering", "summarizing"],

@@ -15,8 +15,8 @@ from bot.answering.search import Search
 from bot.documents.blocks import Block
 from bot.documents.document import Document
 from bot.documents.excerpt import Span
-from bot.documents.terms import negates, terms
 from bot.documents.texts import Texts
+from bot.english.terms import negates, terms
 from bot.generation.quoting import quote, say
 from bot.generation.request import Request
 from bot.reply import PULSE, Evidence, Token, Tokens

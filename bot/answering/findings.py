@@ -9,7 +9,7 @@ from bot.answering.span import Reading
 from bot.answering.trust import Signs, Trust
 from bot.documents.document import Document
 from bot.documents.excerpt import Span
-from bot.documents.terms import negates, terms
+from bot.english.terms import negates, terms
 
 
 @dataclass

@@ -3,7 +3,7 @@
 from bot.answering.index import index_of
 from bot.answering.question import Question
 from bot.documents.document import Document
-from bot.documents.terms import terms, word_set, words_of
+from bot.english.terms import terms, word_set, words_of
 
 EVERY = word_set("every all each everywhere")
 MENTIONS = frozenset(terms("mention reference instance occurrence everywhere"))

@@ -9,7 +9,7 @@ import numpy as np
 from bot.answering.passages import context, passages
 from bot.documents.blocks import Block
 from bot.documents.document import Document
-from bot.documents.terms import term, terms, words_of
+from bot.english.terms import term, terms, words_of
 from bot.generation.writer import Writer
 
 K1, B = 1.2, 0.6  # BM25's

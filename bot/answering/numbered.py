@@ -3,7 +3,7 @@
 from bot.answering.question import Question
 from bot.documents.blocks import Block
 from bot.documents.document import Document
-from bot.documents.terms import terms
+from bot.english.terms import terms
 
 PARTS = frozenset(terms("clause section step rule item point article paragraph chapter number"))
 SAYING = frozenset(terms("say state read show mean"))

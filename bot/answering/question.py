@@ -5,7 +5,7 @@ from functools import cached_property
 
 from bot.documents.document import Document
 from bot.documents.excerpt import Span
-from bot.documents.terms import AUXILIARIES, QUESTION_WORDS, bare, terms, word_set, words_of
+from bot.english.terms import AUXILIARIES, QUESTION_WORDS, bare, terms, word_set, words_of
 
 LINKS = word_set("and but so ok okay then also well")
 # "Do you know when ..." and "Can you tell me ..." only lead up to the question.

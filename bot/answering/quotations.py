@@ -9,7 +9,7 @@ from bot.answering.question import Question
 from bot.documents.blocks import Block
 from bot.documents.document import Document
 from bot.documents.excerpt import Excerpt
-from bot.documents.terms import terms, words_of
+from bot.english.terms import terms, words_of
 
 WORDS = 65  # in an answer of whole sentences
 LONGEST_LIST = 250  # words

@@ -15,7 +15,7 @@ from bot.answering.span import Reading, read_span
 from bot.answering.trust import Trust
 from bot.documents.document import Document
 from bot.documents.excerpt import Excerpt
-from bot.documents.terms import terms
+from bot.english.terms import terms
 from bot.generation.request import Request
 
 CANDIDATES = 24  # that the ranker scores

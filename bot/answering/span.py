@@ -7,7 +7,8 @@ from difflib import SequenceMatcher
 
 import numpy as np
 
-from bot.documents.excerpt import WORD, Excerpt, Span
+from bot.documents.excerpt import Excerpt, Span
+from bot.english.words import WORD
 from bot.generation.quoting import words
 from bot.generation.request import Request
 from bot.generation.rules import Rules

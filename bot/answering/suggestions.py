@@ -9,7 +9,7 @@ from bot.answering.question import Question
 from bot.answering.ranker.scoring import Ranker
 from bot.answering.search import Search
 from bot.documents.document import Document
-from bot.documents.terms import AUXILIARIES, NUMBERS, PRONOUNS, QUESTION_WORDS, terms, words_of
+from bot.english.terms import AUXILIARIES, NUMBERS, PRONOUNS, QUESTION_WORDS, terms, words_of
 from bot.generation.request import Request
 from bot.generation.rules import Rules
 

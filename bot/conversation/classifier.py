@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from bot.documents.terms import term, words_of
+from bot.english.terms import term, words_of
 
 RIDGE = 0.25
 ANY = "*"

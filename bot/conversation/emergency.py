@@ -4,7 +4,7 @@ import functools
 import re
 from pathlib import Path
 
-from bot.documents.excerpt import count_words
+from bot.english.words import count_words
 
 EMERGENCY = (
     "This sounds like an emergency, and I am only a small program that reads texts. Please call "

@@ -6,9 +6,10 @@ from dataclasses import replace
 from bot.answering.question import LINKS, Question
 from bot.conversation.messages import Turn, asks
 from bot.documents.document import Document
-from bot.documents.excerpt import WORD, Span
-from bot.documents.terms import PREPOSITIONS, bare, terms, word_set, words_of
+from bot.documents.excerpt import Span
 from bot.documents.texts import Texts
+from bot.english.terms import PREPOSITIONS, bare, terms, word_set, words_of
+from bot.english.words import WORD
 
 PERSONS = word_set("he she him his her")
 POINTING = PERSONS | word_set(

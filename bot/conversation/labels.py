@@ -3,9 +3,10 @@
 from bot.checkpoint.config import TASKS
 from bot.conversation import messages
 from bot.conversation.classifier import classifier
-from bot.documents.excerpt import Excerpt, count_words
-from bot.documents.terms import terms
+from bot.documents.excerpt import Excerpt
 from bot.documents.texts import Texts
+from bot.english.terms import terms
+from bot.english.words import count_words
 from bot.generation.prompt import task_piece
 from bot.generation.request import Request
 from bot.generation.rules import Rules

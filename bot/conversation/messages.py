@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from bot.documents.excerpt import count_words
-from bot.documents.lines import ends_sentence
 from bot.documents.parsing import parse
-from bot.documents.sentences import split
-from bot.documents.terms import AUXILIARIES, QUESTION_WORDS, bare, word_set, words_of
+from bot.english.sentences import ends_sentence, split
+from bot.english.terms import AUXILIARIES, QUESTION_WORDS, bare, word_set, words_of
+from bot.english.words import count_words
 
 LONGEST_REQUEST = 200  # characters of a line beside a text
 LONGEST_MESSAGE = 1000  # characters; more is always a text

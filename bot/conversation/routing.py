@@ -13,10 +13,11 @@ from bot.conversation.followups import earlier_questions, place_of
 from bot.conversation.messages import Turn
 from bot.conversation.wishes import STYLES, last_summary, resized, wished
 from bot.documents.document import FEW_WORDS
-from bot.documents.excerpt import Excerpt, count_words
-from bot.documents.language import language_notice
-from bot.documents.terms import term, word_set, words_of
+from bot.documents.excerpt import Excerpt
 from bot.documents.texts import Texts
+from bot.english.language import language_notice
+from bot.english.terms import term, word_set, words_of
+from bot.english.words import count_words
 from bot.summarizing.brief import Brief
 from bot.tasks import Tasks
 

@@ -6,8 +6,8 @@ from dataclasses import replace
 from bot.conversation.classifier import classifier, stem
 from bot.conversation.labels import best
 from bot.conversation.messages import Turn
-from bot.documents.excerpt import WORD
-from bot.documents.terms import NUMBERS, term, word_set, words_of
+from bot.english.terms import NUMBERS, term, word_set, words_of
+from bot.english.words import WORD
 from bot.summarizing.brief import Brief
 
 SENTENCES = word_set("sentence line point bullet takeaway fact thing idea highlight")

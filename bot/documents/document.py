@@ -11,10 +11,10 @@ import regex
 
 from bot.documents.blocks import Block
 from bot.documents.excerpt import Excerpt, Span
-from bot.documents.language import language_notice
 from bot.documents.parsing import parse
 from bot.documents.sentences import Sentences
 from bot.documents.wording import wording
+from bot.english.language import language_notice
 from bot.errors import TextError
 from tokenizer import Tokenizer
 

@@ -5,20 +5,9 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import numpy as np
-import regex
 
 Span = tuple[int, int]
 Splice = Span | str  # characters to keep, or new ones to put in
-
-# A word, or one character of a script that leaves no spaces between its words.
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}"
-WORD = regex.compile(rf"(?V1)[{_UNSPACED}]|[\w--[{_UNSPACED}]]+(?:['’.,-][\w--[{_UNSPACED}]]+)*")
-LETTERS = regex.compile(r"\p{L}[\p{L}\p{M}]*")
-
-
-def count_words(text: str, most: int) -> int:
-    """The number of words in `text`, counted no further than `most`."""
-    return sum(1 for _ in zip(range(most), WORD.finditer(text), strict=False))
 
 
 @dataclass(frozen=True)

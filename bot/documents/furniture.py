@@ -3,8 +3,8 @@
 import re
 
 from bot.documents.blocks import Block
-from bot.documents.lines import ends_sentence
 from bot.documents.outline import role
+from bot.english.sentences import ends_sentence
 
 FORMULA = re.compile(
     r"(?P<greeting>(?:Hi|Hello|Hey|Dear|Good \w+)(?: [\w.]+){0,3}(?<!\.)[,:!]?$)"

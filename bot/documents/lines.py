@@ -6,13 +6,13 @@ from itertools import groupby
 from typing import NamedTuple
 
 from bot.documents.marks import ASIDE, NOT_READ
-from bot.documents.terms import PREPOSITIONS
+from bot.english.sentences import ends_sentence
+from bot.english.terms import PREPOSITIONS
 
 EDGE = 3  # lines at the top or the foot of a page that can be a running head
 LONGEST_HEAD = 120  # characters
 WIDTHS = range(40, 141)  # at which people and programs wrap lines
 JOINING = PREPOSITIONS | {"a", "an", "the", "and", "or"}  # no sentence of prose ends with these
-CLOSING = "\"'”’)]*_"
 
 
 class Line(NamedTuple):
@@ -30,10 +30,6 @@ class Line(NamedTuple):
         part = self.text[start:end]
         start += len(part) - len(part.lstrip())
         return Line(self.start + start, part.strip(), self.indent + start)
-
-
-def ends_sentence(text: str, marks: str = ".!?…。") -> bool:
-    return text.rstrip(CLOSING).endswith(tuple(marks))
 
 
 def split_lines(text: str) -> tuple[list[Line], list[Line]]:

@@ -4,9 +4,9 @@ from itertools import groupby, pairwise
 from typing import Literal
 
 from bot.documents.blocks import Block
-from bot.documents.lines import ends_sentence
 from bot.documents.marks import section_depth
-from bot.documents.terms import STOPWORDS
+from bot.english.sentences import ends_sentence
+from bot.english.terms import STOPWORDS
 
 LONGEST_HEADING = 14  # words
 BARE_LEVEL = 2

@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Iterator
 
 from bot.documents.blocks import Block
-from bot.documents.lines import Line, ends_sentence
-from bot.documents.terms import bare, word_set, words_of
+from bot.documents.lines import Line
+from bot.english.sentences import ends_sentence
+from bot.english.terms import bare, word_set, words_of
 
 _NAME = r"(?:[^\W\d][\w.'’-]{0,24}|\+\d[\d ()-]{6,18})(?: [\w.'’-]{1,24}){0,3}"
 _DATE = r"\d{1,4}[./-]\d{1,2}[./-]\d{2,4},? "

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from bot.documents.blocks import Block
-from bot.documents.lines import Line, ends_sentence
+from bot.documents.lines import Line
+from bot.english.sentences import ends_sentence
 
 LONGEST_CELL = 200  # characters, on average; past that it is prose in columns
 LONGEST_NAME = 80  # characters of a column's, in pasted CSV

@@ -10,8 +10,8 @@ import numpy as np
 
 from bot.documents.blocks import Block
 from bot.documents.excerpt import Excerpt, Splice
-from bot.documents.hyphens import Hyphens
 from bot.documents.lines import Line
+from bot.english.hyphens import Hyphens
 
 _TARGET = r"\((?:[^()\n]|\([^()\n]*\)){0,2000}+\)"
 _UNSEEN = r"\0-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u200e\u2060\ufeff\ufffe\uffff"

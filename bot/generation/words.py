@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from bot.documents.excerpt import WORD, Span
+from bot.documents.excerpt import Span
+from bot.english.words import WORD
 
 LONGEST = 200  # characters
 

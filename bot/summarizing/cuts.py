@@ -9,8 +9,8 @@ from itertools import combinations
 from typing import NamedTuple
 
 from bot.documents.excerpt import Excerpt, Span, Splice
-from bot.documents.lines import ends_sentence
-from bot.documents.terms import (
+from bot.english.sentences import ends_sentence
+from bot.english.terms import (
     AUXILIARIES,
     PREPOSITIONS,
     STOPWORDS,

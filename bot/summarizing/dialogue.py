@@ -7,8 +7,8 @@ from itertools import groupby
 
 from bot.documents.document import Document
 from bot.documents.excerpt import Excerpt
-from bot.documents.sentences import split
-from bot.documents.terms import words_of
+from bot.english.sentences import split
+from bot.english.terms import words_of
 from bot.generation.quoting import quote
 from bot.generation.request import Request
 from bot.reply import Token

@@ -9,7 +9,7 @@ import numpy as np
 
 from bot.documents.document import Document
 from bot.documents.excerpt import Excerpt
-from bot.documents.lines import ends_sentence
+from bot.english.sentences import ends_sentence
 from bot.generation.rules import Odds, Options
 from bot.generation.window import Window
 from bot.summarizing.cuts import cuts

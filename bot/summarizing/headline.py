@@ -1,7 +1,7 @@
 """A headline keeps its source's subject, negation and figures, or gives way to the text's title."""
 
 from bot.documents.document import Document
-from bot.documents.terms import AUXILIARIES, is_negation, term, words_of
+from bot.english.terms import AUXILIARIES, is_negation, term, words_of
 from bot.generation.quoting import quote
 from bot.generation.request import Request
 from bot.generation.rules import UNWRITTEN, Rules

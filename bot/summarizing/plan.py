@@ -8,7 +8,7 @@ import numpy as np
 from bot.documents.blocks import Block
 from bot.documents.document import Document
 from bot.documents.outline import role
-from bot.documents.terms import bare, terms, word_set
+from bot.english.terms import bare, terms, word_set
 from bot.summarizing.brief import Brief
 from bot.summarizing.choosing import Chooser, Sections
 from bot.summarizing.statements import Statement

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from bot.documents.excerpt import WORD
-from bot.documents.sentences import split
-from bot.documents.terms import STOPWORDS, bare, is_negation, term, word_set, words_of
+from bot.english.sentences import split
+from bot.english.terms import STOPWORDS, bare, is_negation, term, word_set, words_of
+from bot.english.words import WORD
 
 FIRST_PERSON = word_set("i my me im ive")
 SECOND_PERSON = word_set("you your u ur")

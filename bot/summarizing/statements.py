@@ -5,9 +5,9 @@ from itertools import pairwise
 
 from bot.documents.blocks import Block
 from bot.documents.document import Document
-from bot.documents.lines import ends_sentence
 from bot.documents.outline import role
-from bot.documents.terms import STOPWORDS, bare, is_negation, term, word_set, words_of
+from bot.english.sentences import ends_sentence
+from bot.english.terms import STOPWORDS, bare, is_negation, term, word_set, words_of
 from bot.summarizing.cuts import ATTRIBUTIONS, SUBORDINATE, unlinked
 
 POINTING = word_set("it its this these those that they their them such both he she his her him")

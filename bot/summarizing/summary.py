@@ -5,7 +5,8 @@ from contextlib import closing
 from dataclasses import replace
 
 from bot.documents.document import FEW_WORDS, Document
-from bot.documents.excerpt import Excerpt, count_words
+from bot.documents.excerpt import Excerpt
+from bot.english.words import count_words
 from bot.generation.quoting import quote, say
 from bot.generation.request import Request
 from bot.generation.rules import Rules

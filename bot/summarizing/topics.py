@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from bot.documents.blocks import Block
 from bot.documents.document import Document
-from bot.documents.terms import terms
+from bot.english.terms import terms
 from bot.summarizing.statements import Statement, statements
 
 # "The section on leave" is about leave.

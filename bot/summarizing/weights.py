@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from bot.documents.blocks import Block
 from bot.documents.outline import Role, role
-from bot.documents.terms import AUXILIARIES, term, terms, word_set
+from bot.english.terms import AUXILIARIES, term, terms, word_set
 from bot.summarizing.statements import Statement, names_itself
 
 # How many times more a sentence counts for each of these.

@@ -11,7 +11,7 @@ from tqdm import tqdm
 from bot import Bot, Decoding, TextError
 from bot.answering.answers import NO_ANSWER
 from bot.conversation.messages import Turn
-from bot.documents.sentences import split
+from bot.english.sentences import split
 from bot.summarizing.brief import STYLE_OF, STYLES
 from bot.training.metrics import NAMES, scores
 from bot.training.rows import Row

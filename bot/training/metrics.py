@@ -9,8 +9,8 @@ from collections.abc import Sequence
 import regex
 from rouge_score import rouge_scorer, tokenizers
 
-from bot.documents.excerpt import WORD
-from bot.documents.sentences import split
+from bot.english.sentences import split
+from bot.english.words import WORD
 
 NAMES = ("ROUGE-1", "ROUGE-2", "ROUGE-Lsum", "F1", "exact")
 _NOT_LATIN = regex.compile(r"(?V1)([\p{L}--\p{Latin}][\p{L}\p{M}--\p{Latin}]*)")

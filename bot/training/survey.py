@@ -9,8 +9,8 @@ from dataclasses import replace
 import numpy as np
 
 from bot.checkpoint.config import TASKS, Skills
-from bot.documents.excerpt import count_words
-from bot.documents.language import language_notice, languages
+from bot.english.language import language_notice, languages
+from bot.english.words import count_words
 from bot.errors import FileError
 from bot.training.corpus import LONGEST_TARGET
 from bot.training.rows import Data, Row, Troubles

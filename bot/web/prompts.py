@@ -13,8 +13,8 @@ from itertools import dropwhile
 from typing import NamedTuple
 
 from bot.conversation.messages import LONGEST_MESSAGE
-from bot.documents.excerpt import LETTERS
-from bot.documents.sentences import split
+from bot.english.sentences import split
+from bot.english.words import LETTERS
 
 LONGEST_FRAME = 6000  # characters that a template may have on each side of its material
 MOST_TAGS = 10_000

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from bot import Decoding
 from bot.documents.excerpt import Excerpt
-from bot.documents.sentences import split
+from bot.english.sentences import split
 from bot.summarizing.cuts import cuts
 from bot.summarizing.headline import keeps_to
 from bot.summarizing.speakers import Talk

@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot import Decoding, GistbotError, SettingError, TextError
-from bot.documents.sentences import split
+from bot.english.sentences import split
 from bot.reply import PULSE
 
 

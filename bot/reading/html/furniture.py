@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from bot.documents.terms import word_set
+from bot.english.terms import word_set
 from bot.reading.html.tree import BLOCKS, CONTAINERS, HEADINGS, Element
 
 MENU_ROLES = word_set("navigation menu menubar toolbar search")

@@ -7,7 +7,7 @@ from typing import Any
 
 from selectolax.lexbor import LexborHTMLParser
 
-from bot.documents.terms import word_set
+from bot.english.terms import word_set
 from bot.errors import FileError
 from bot.reading.limits import MAX_OPEN_TAGS, MAX_TAGS, check_length
 

@@ -8,7 +8,7 @@ import threading
 
 import pypdfium2
 
-from bot.documents.hyphens import Hyphens
+from bot.english.hyphens import Hyphens
 from bot.errors import FileError
 from bot.reading import markdown
 from bot.reading.limits import LOCKED, MAX_PAGES, check_length

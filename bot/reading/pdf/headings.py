@@ -2,8 +2,8 @@
 
 from itertools import takewhile
 
-from bot.documents.excerpt import LETTERS
 from bot.documents.marks import section_depth
+from bot.english.words import LETTERS
 from bot.reading import markdown
 from bot.reading.pdf.paragraphs import Body, Box
 

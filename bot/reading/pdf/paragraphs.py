@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import groupby, pairwise
 
-from bot.documents.hyphens import Hyphens
-from bot.documents.lines import ends_sentence
+from bot.english.hyphens import Hyphens
+from bot.english.sentences import ends_sentence
 from bot.reading import markdown
 from bot.reading.pdf import phrases, tables
 from bot.reading.pdf.phrases import Phrase, Row

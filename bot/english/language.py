@@ -6,7 +6,7 @@ from collections.abc import Container
 
 import gcld3
 
-from bot.documents.excerpt import LETTERS
+from bot.english.words import LETTERS
 
 PARTS, PART = 5, 600  # a long text is judged by so many stretches of so many characters
 ENOUGH = 100  # bytes of letters; with fewer, CLD3 is often sure and wrong

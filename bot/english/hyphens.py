@@ -3,8 +3,8 @@
 from functools import cached_property
 from itertools import pairwise, takewhile
 
-from bot.documents.excerpt import WORD
-from bot.documents.language import english_words
+from bot.english.language import english_words
+from bot.english.words import WORD
 
 
 class Hyphens:

@@ -4,7 +4,7 @@ import functools
 
 import Stemmer
 
-from bot.documents.excerpt import WORD
+from bot.english.words import WORD
 
 
 def word_set(words: str) -> frozenset[str]:
