@@ -45,7 +45,7 @@ EXAMPLES = [
 
 
 def part(module):
-    """`bot.web.api` is in "web", and `bot.Bot` in "bot"."""
+    """`bot.web.openai.routes` is in "web", and `bot.Bot` in "bot"."""
     top, below, *_ = [*module.split("."), ""]
     if top != "bot":
         return top

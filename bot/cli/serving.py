@@ -69,6 +69,6 @@ def serve(
 @model_option
 def mcp(folders: tuple[Path, ...], model: str) -> None:
     """Serve the MCP tools on standard input and output. They may read files within FOLDERS."""
-    from bot.web.tools import over_stdio
+    from bot.web.mcp.tools import over_stdio
 
     over_stdio(load(model), folders)

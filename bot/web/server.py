@@ -8,12 +8,17 @@ import uvicorn
 from fastapi import FastAPI
 
 from bot import SettingError
-from bot.web import api
-from bot.web.endpoints import add_endpoints
 from bot.web.guard import guard
-from bot.web.page import STATIC, panel
+from bot.web.mcp.tools import OverHttp
+from bot.web.openai.routes import routes
+from bot.web.page.endpoints import add_endpoints
+from bot.web.page.panel import STATIC, panel
 from bot.web.service import Bots, Service
-from bot.web.tools import OverHttp
+
+
+def chat_panel(bots: Bots = None, height: str = "680px") -> gr.HTML:
+    """Place the chat with its map inside your own `gr.Blocks`."""
+    return panel(Service(bots), height)
 
 
 def mount(
@@ -40,7 +45,7 @@ def mount(
         app,
         page,
         path.rstrip("/") or "/",
-        app_kwargs={"routes": [*api.routes(service), *tools.routes], "lifespan": tools.lifespan},
+        app_kwargs={"routes": [*routes(service), *tools.routes], "lifespan": tools.lifespan},
         theme=gr.themes.Base(font=["system-ui", "sans-serif"], font_mono=["monospace"]),
         css_paths=STATIC / "alone.css",
         favicon_path=None if path.strip("/") else str(STATIC / "icon.svg"),

@@ -27,7 +27,9 @@ CASES = [
 
 @pytest.mark.parametrize("case", CASES)
 def test_cases(bot, texts, root, case):
-    examples = {p.stem: p.read_text("utf-8") for p in (root / "bot/web/examples").glob("*.txt")}
+    examples = {
+        p.stem: p.read_text("utf-8") for p in (root / "bot/web/page/examples").glob("*.txt")
+    }
     conversation = bot.conversation((texts | examples)[case["text"]] if case["text"] else None)
     for message in case["messages"]:
         said = (reply := conversation.send(message)).read()

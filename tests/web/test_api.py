@@ -17,8 +17,9 @@ from pydantic import TypeAdapter
 
 from bot import Decoding, Reply, Token
 from bot.reply import PULSE, Status
-from bot.web import asking, create_app, mount, service
+from bot.web import create_app, mount, service
 from bot.web.bodies import MAX_BODY_BYTES
+from bot.web.openai import asking
 from bot.web.workers import Workers
 
 COMPLETIONS = "/v1/chat/completions"

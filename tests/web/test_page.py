@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from bot.conversation.emergency import EMERGENCY
-from bot.web.page import EXAMPLES
+from bot.web.page.panel import EXAMPLES
 
 LITERAL = "<unk> <b>x</b> a*b*c $$5 and $$6 <style>p{color:red}</style> ${1+1} {{x}} 東京は晴れ 한국어 مرحبا 😀"
 NOTICE = "The pool on Mill Lane will be closed from Monday to Thursday next week while the filters are replaced. Swimming lessons move to Friday evening."

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from bot.generation.words import joins, merged
-from bot.web.layout import LONGEST, layout
+from bot.web.page.layout import LONGEST, layout
 
 
 def drawn(bot, text):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.web.prompts import Material, Prompt, from_system, from_user
+from bot.web.openai.prompts import Material, Prompt, from_system, from_user
 
 QUESTION = "Who is the mayor?"
 RULES = """### Task:

@@ -8,8 +8,8 @@ import gradio as gr
 from bot import Conversation, GistbotError, Reply
 from bot.reply import PULSE, facts
 from bot.web.facts import notes_after
+from bot.web.mcp.tools import Length, Style
 from bot.web.service import Service
-from bot.web.tools import Length, Style
 from bot.web.workers import Work
 
 Ask = Callable[[Conversation], Reply]

@@ -15,9 +15,9 @@ from pydantic import ValidationError
 from bot import Document, GistbotError
 from bot.conversation.conversation import MOST_TEXTS, REMEMBERED
 from bot.reading.limits import MAX_CHARACTERS, MAX_FILE_BYTES
-from bot.web.events import Ask, Event, Text, events
-from bot.web.layout import layout
-from bot.web.service import Bots, Service
+from bot.web.page.events import Ask, Event, Text, events
+from bot.web.page.layout import layout
+from bot.web.service import Service
 from bot.web.workers import Job
 
 STATIC = Path(__file__).with_name("static")
@@ -39,11 +39,6 @@ SCRIPTS = (
     "keep.js",
     "main.js",
 )
-
-
-def chat_panel(bots: Bots = None, height: str = "680px") -> gr.HTML:
-    """Place the chat with its map inside your own `gr.Blocks`."""
-    return panel(Service(bots), height)
 
 
 def panel(service: Service, height: str) -> gr.HTML:

@@ -13,9 +13,9 @@ from starlette.responses import JSONResponse, Response, StreamingResponse
 from starlette.routing import Route
 
 from bot import GistbotError, Token
-from bot.web import completions, responses
-from bot.web.asking import Ending, write
 from bot.web.errors import error_body, refusal
+from bot.web.openai import completions, responses
+from bot.web.openai.asking import Ending, write
 from bot.web.service import Service, UnknownModelError
 from bot.web.workers import BusyError, Job, ServerError
 

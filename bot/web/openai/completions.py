@@ -8,8 +8,8 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, Field
 
 from bot import Token
-from bot.web.asking import Asked, Ending, File, Said, Settings
 from bot.web.facts import attention
+from bot.web.openai.asking import Asked, Ending, File, Said, Settings
 
 
 class Part(BaseModel):

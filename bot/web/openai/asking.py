@@ -11,9 +11,9 @@ from bot import Bot, Conversation, Decoding, FileError, Reply, TextError, Token
 from bot.conversation.messages import Turn, is_text
 from bot.reading.files import read_bytes
 from bot.reply import PULSE, Usage, facts
-from bot.web import prompts
 from bot.web.facts import NOTE, notes_after
-from bot.web.prompts import Material
+from bot.web.openai import prompts
+from bot.web.openai.prompts import Material
 from bot.web.service import Service
 from bot.web.workers import Work
 

@@ -1,0 +1,1 @@
+"""The MCP tools. They import no Gradio."""

@@ -1,0 +1,1 @@
+"""The chat with its map, and the endpoints for `gradio_client`."""
