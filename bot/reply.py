@@ -19,16 +19,17 @@ class Token:
     text: str  # what to append to the reply
     attention: np.ndarray = field(default_factory=lambda: np.empty(0, np.float32))  # [pieces]
     offsets: np.ndarray = field(default_factory=_nowhere)  # [pieces, 2] in the text; -1 outside
-    source: tuple[int, int] | None = None  # the most attended word of the text
+    source: tuple[int, int] | None = None  # where a quoted word stands; else the most attended
     copied: float = 0.0  # how much of this token was copied rather than generated
     message_offsets: np.ndarray = field(default_factory=_nowhere)  # as offsets, in the message
+    quoted: bool = False  # whether it is the text's own word, and not the model's or the product's
 
 
 PULSE = Token("")  # from long work that has nothing to say yet, so that it can be stopped
 
 
 class Evidence(NamedTuple):
-    """The sentence that an answer rests on: `text[start:end]`."""
+    """The sentences that an answer rests on, or the words that answer: `text[start:end]`."""
 
     start: int
     end: int
@@ -63,6 +64,9 @@ class Status:
 
     kind: Kind
     evidence: Evidence | None = None
+    span: Evidence | None = None
+    citations: list[Passage] = field(default_factory=list)
+    cells: list[tuple[int, int]] = field(default_factory=list)
     passages: list[Passage] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     progress: float = 0.0
@@ -89,6 +93,21 @@ class Reply(Iterator[Token]):
     @property
     def evidence(self) -> Evidence | None:
         return self._status.evidence
+
+    @property
+    def span(self) -> Evidence | None:
+        """The few words of the evidence that answer the question."""
+        return self._status.span
+
+    @property
+    def citations(self) -> list[Passage]:
+        """Each place that an answer rests on, the evidence first. Complete at the end."""
+        return self._status.citations
+
+    @property
+    def cells(self) -> list[tuple[int, int]]:
+        """Where the cells stand that a computed answer used."""
+        return self._status.cells
 
     @property
     def passages(self) -> list[Passage]:
@@ -171,6 +190,9 @@ def facts(reply: Reply) -> dict[str, Any]:
     return {
         "kind": reply.kind,
         "evidence": reply.evidence and reply.evidence._asdict(),
+        "span": reply.span and reply.span._asdict(),
+        "citations": [passage._asdict() for passage in reply.citations],
+        "cells": reply.cells,
         "passages": [passage._asdict() for passage in reply.passages],
         "notes": reply.notes,
     }

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from dataclasses import replace
 from itertools import islice
 
 from bot.answering import answers
@@ -64,21 +65,18 @@ class Tasks:
         return Request(self.writer, decoding or Decoding())
 
     def document(self, text: str | Document, name: str | None = None) -> Document:
-        writer = self.writer
         if isinstance(text, Document):
-            if text.tokenizer is writer.tokenizer and name in (None, text.name):
-                return text
-            name, text = name or text.name, text.text
-        if isinstance(text, str):
-            check_size(text)
-        return Document(text, name, writer.tokenizer, writer.room, writer.skills.language)
+            return text if name in (None, text.name) else replace(text, name=name)
+        document = Document(text, name)
+        check_size(text)
+        return document
 
     def summary(self, request: Request, texts: Texts, brief: Brief) -> Tokens:
         """Of each text that is asked. A topic that they lack is looked for in the others."""
         self.begin(request, *STYLES[brief.style])
-        documents = [each for each in texts.asked if not each.notice]
+        documents = [each for each in texts.asked if not self.writer.notice(each)]
         if not documents:
-            return request.notice(texts.asked[0].notice or "")
+            return request.notice(self.writer.notice(texts.asked[0]) or "")
         if brief.about:
             groups = (
                 [d for d in group if matter(d, brief.about)] for group in (documents, texts.others)
@@ -99,8 +97,8 @@ class Tasks:
                 yield from say("\n\n" * bool(number) + f"{document.name or f'Text {number + 1}'}:")
             gap = "\n" * (len(documents) > 1 or document not in texts.asked)
             tokens = (
-                say(document.notice)
-                if document.notice
+                say(notice)
+                if (notice := self.writer.notice(document))
                 else self._summarizers[brief.style](request, document, brief)
             )
             noted = False
@@ -116,23 +114,27 @@ class Tasks:
         self.begin(request, "answer", "answer")
         if len(self.writer.tokenizer.ids(question.text)) > self.writer.room // 4:
             raise TextError("That question is too long for this model. Ask it in one sentence.")
-        if all(each.notice for each in texts.documents):
-            return request.notice(texts.asked[0].notice or "")
+        if all(self.writer.notice(each) for each in texts.documents):
+            return request.notice(self.writer.notice(texts.asked[0]) or "")
 
         def lazily() -> Tokens:
-            unread = (each for each in texts.documents if each.notice)
-            request.status.notes += [f"{each.name or 'A text'}: {each.notice}" for each in unread]
+            unread = (each for each in texts.documents if self.writer.notice(each))
+            request.status.notes += [
+                f"{each.name or 'A text'}: {self.writer.notice(each)}" for each in unread
+            ]
             yield from self._answer(request, texts, question, self._ranker(request))
 
         return lazily()
 
     def suggest(self, request: Request, document: Document, count: int) -> list[str]:
-        if self.only_asks and not document.notice:  # it cannot check its question by answering it
-            writer, raw = self.writer, document.raw
-            parts = tuned.windows(raw, list(range(len(raw))), "long", writer.room)[:count]
+        if self.only_asks and not self.writer.notice(
+            document
+        ):  # it cannot check its question by answering it
+            writer, raw = self.writer, self.writer.as_given(document)
+            parts = tuned.windows(raw, "long", writer.room)[:count]
             windows = (writer.window("ask", raw.join(part)) for part in parts)
             return ["".join(t.text for t in request.write(w, writer.free_rules())) for w in windows]
-        if document.notice or not self._suggests or not document.sentences:
+        if self.writer.notice(document) or not self._suggests or not document.sentences:
             return []
         return list(islice(suggestions(request, document, self._ranker(request)), count))
 

@@ -33,7 +33,7 @@ LONGEST_PART = 120  # words
 
 def answer(request: Request, texts: Texts, question: Question, ranker: Ranker | None) -> Tokens:
     findings: list[Finding] = []
-    for documents in in_turn(texts, question):
+    for documents in in_turn(request, texts, question):
         for document in documents:
             yield PULSE
             index_of(document)
@@ -54,14 +54,16 @@ def answer(request: Request, texts: Texts, question: Question, ranker: Ranker | 
         yield from say(NO_ANSWER)
 
 
-def in_turn(texts: Texts, question: Question) -> list[list[Document]]:
+def in_turn(request: Request, texts: Texts, question: Question) -> list[list[Document]]:
     """The texts that a question goes to first, and then the others. A follow-up stays put."""
     first = texts.asked
     if question.leans and question.place and question.place[0] not in first:
         first = (question.place[0],)
     groups = first, [each for each in texts.documents if each not in first]
     return [
-        kept for group in groups if (kept := [d for d in group if not d.notice and d.sentences])
+        kept
+        for group in groups
+        if (kept := [d for d in group if not request.writer.notice(d) and d.sentences])
     ]
 
 
@@ -116,7 +118,8 @@ def cite(request: Request, texts: Texts, ranked: Sequence[Candidate]) -> None:
 
 
 def rest_on(request: Request, texts: Texts, document: Document, span: Span) -> None:
-    request.status.evidence = Evidence(*texts.passage(document, span)[:3])
+    request.status.citations.append(passage := texts.passage(document, span))
+    request.status.evidence = Evidence(*passage[:3])
 
 
 def _picks_an_option(finding: Finding, question: Question) -> bool:

@@ -11,7 +11,7 @@ from bot.documents.excerpt import Excerpt
 
 WORDS = 82  # in a passage
 SHOWN = 85  # with the sentences around it
-PIECES = 150  # the same for figures, formulas and scripts without spaces
+CHARACTERS = 620  # the same for figures, formulas and scripts without spaces
 LIST = 1.3  # times as much, for a list or a row that is then whole
 LONGEST_LABEL = 100  # characters of a heading, or of a column's name, that are repeated
 # How a header reads as a sentence. A bare "Date:" would be taken for any date asked about.
@@ -28,7 +28,7 @@ def passages(document: Document) -> list[range]:
     """Runs of sentences. None crosses a heading, and a block or a short list is kept whole."""
     sentences, owners = document.sentences, document.owners
     words = np.array([sentences.words(i) for i in range(len(sentences))])
-    shares = np.maximum(words / WORDS, sentences.sizes / min(PIECES, document.room // 3))
+    shares = np.maximum(words / WORDS, np.diff(sentences.spans).ravel() / CHARACTERS)
     ends = [0, *np.cumsum(shares).tolist()]
 
     def size(run: range) -> float:

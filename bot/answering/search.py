@@ -149,5 +149,4 @@ class Search:
             context = spelled_out(best[0].document, order)
             if len(writer.tokenizer.ids(context.text)) <= room:
                 return context
-        # A row with very long labels. The last word that fits may be spelled in other pieces.
-        return context[0, int(writer.tokenizer.encode(context.text).offsets[room * 9 // 10, 0])]
+        return writer.clipped(context, room)  # a row with very long labels

@@ -11,18 +11,21 @@ from bot.documents.excerpt import Excerpt
 from bot.documents.texts import Texts
 from bot.generation.quoting import say
 from bot.generation.request import Request
+from bot.generation.sized import Sized
 from bot.reply import Tokens
 from tokenizer import NONE
 
 
 def answer(request: Request, texts: Texts, question: Question, ranker: Ranker | None) -> Tokens:
     writer, search = request.writer, Search(request, question, ranker)
-    for documents in in_turn(texts, question):
+    for documents in in_turn(request, texts, question):
         request.status.notes += texts.notes(documents)
         ranked = search.rank(documents)
         cite(request, texts, ranked)
         room = writer.room - len(writer.tokenizer.ids(question.text))
-        window = writer.window("answer", _around(ranked[0], room), question.text)
+        window = writer.window(
+            "answer", _around(writer.as_given(ranked[0].document), ranked[0], room), question.text
+        )
         steps = list(search.request.steps(window, writer.free_rules()))
         if steps[0].controls[NONE] < 0.5:
             document, tokens = ranked[0].document, list(window.tokens(steps))
@@ -35,11 +38,10 @@ def answer(request: Request, texts: Texts, question: Question, ranker: Ranker | 
     yield from say(NO_ANSWER)
 
 
-def _around(best: Candidate, room: int) -> Excerpt:
+def _around(raw: Sized, best: Candidate, room: int) -> Excerpt:
     """The text as it was given, as in training: all of it, or a full window around a passage."""
-    document, raw = best.document, best.document.raw
-    if whole := document.whole(room):
-        return whole
+    if raw.fits(room):
+        return raw.text
     middle = bisect(raw.spans, sum(best.span) // 2, key=lambda span: span[0])
     kept: list[int] = []
     for at in sorted(

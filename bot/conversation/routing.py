@@ -117,7 +117,7 @@ class Router:
         if (notice := language_notice(message, self._skills.language)) and texts.asked:
             text, words = texts.text.lower(), [w for w in words_of(message) if term(w) and w[3:]]
             if any(f" {word}" in text for word in words):
-                return texts.asked[0].notice
+                return self._writer.notice(texts.asked[0])
         return notice
 
     def _is_request(self, line: str, text: str, leads: bool) -> bool:

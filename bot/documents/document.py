@@ -2,6 +2,7 @@
 
 from bisect import bisect
 from collections.abc import Callable
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate
 from typing import Any, TypeVar
@@ -10,46 +11,40 @@ import numpy as np
 import regex
 
 from bot.documents.blocks import Block
+from bot.documents.boxes import Boxes
 from bot.documents.excerpt import Excerpt, Span
 from bot.documents.parsing import parse
 from bot.documents.sentences import Sentences
 from bot.documents.wording import wording
-from bot.english.language import language_notice
 from bot.errors import TextError
-from tokenizer import Tokenizer
 
 T = TypeVar("T")
 FEW_WORDS = 15
-LONGEST_SENTENCE = 160  # pieces
 MOST_NOTES = 5
 VISIBLE = regex.compile(r"[^\s\p{C}\ufffd▁]")  # all else encodes to nothing
 
 
+@dataclass(frozen=True, eq=False, repr=False)
 class Document:
-    """Made by `Bot.document`. It can be shared between threads and conversations."""
+    """Made by `Bot.document`. It can be shared between threads, conversations and bots."""
 
-    def __init__(
-        self, text: str, name: str | None, tokenizer: Tokenizer, room: int, language: str | None
-    ) -> None:
-        """`room` is the pieces that the model reads at once, and `language` the one it knows."""
-        if not isinstance(text, str):
-            raise TextError(f"The text must be a str, not {type(text).__name__}. Use read(path).")
-        if not VISIBLE.search(text):
+    text: str
+    name: str | None = None
+    boxes: Boxes | None = None  # of a PDF or a picture
+    _kept: dict[Callable, Any] = field(default_factory=dict, init=False)
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.text, str):
+            kind = type(self.text).__name__
+            raise TextError(f"The text must be a str, not {kind}. Use read(path).")
+        if not VISIBLE.search(self.text):
             raise TextError("The text is empty. Give it something to read.")
-        self.text, self.name = text, name
-        self.tokenizer, self.room, self._language = tokenizer, room, language
-        self._kept: dict[Callable, Any] = {}
 
     def keep(self, work: "Callable[[Document], T]") -> T:
         """The result of `work(self)`, which is done only once."""
         if work not in self._kept:
             self._kept[work] = work(self)
         return self._kept[work]
-
-    @cached_property
-    def notice(self) -> str | None:
-        """Why the model cannot read this text, if it cannot."""
-        return language_notice(self.text, self._language)
 
     @cached_property
     def notes(self) -> list[str]:
@@ -74,18 +69,13 @@ class Document:
     @cached_property
     def sentences(self) -> Sentences:
         """Of all the blocks, as plain prose."""
-        return self._split(self._wording[0])
+        return Sentences(self._wording[0])
 
     @cached_property
     def owners(self) -> list[Block]:
         """The block of each sentence."""
         starts = [start for start, _ in self.sentences.spans]
         return [self.blocks[i] for i in np.searchsorted(self._wording[1], starts, "right") - 1]
-
-    @cached_property
-    def raw(self) -> Sentences:
-        """As it was given: what a model tuned on a user's own pairs expects."""
-        return self._split(Excerpt.of(self.text))
 
     def words(self, block: Block, labelled: bool = True) -> Excerpt:
         """A block as plain prose, with or without its number, speaker or header's name."""
@@ -99,13 +89,6 @@ class Document:
         """What stands before a block's words, such as "Ana: "."""
         words = self.words(turn)
         return words[0, len(words.text) - len(self.words(turn, labelled=False).text)]
-
-    def whole(self, room: int) -> Excerpt | None:
-        """All of it as it was given, if that fits in so many pieces."""
-        if self.raw.sizes.sum() > 2 * room:  # a long text is not encoded once more to learn that
-            return None
-        whole = Excerpt.of(self.text)
-        return whole if len(self.tokenizer.ids(whole.text)) <= room else None
 
     def cells(self, row: Block) -> list[Excerpt]:
         words = self.words(row)
@@ -167,6 +150,3 @@ class Document:
     @cached_property
     def _numbers(self) -> dict[Block, int]:
         return {block: number for number, block in enumerate(self.blocks)}
-
-    def _split(self, text: Excerpt) -> Sentences:
-        return Sentences(text, self.tokenizer, min(LONGEST_SENTENCE, self.room // 2))

@@ -1,33 +1,30 @@
-"""A text cut into sentences, each short enough for the model, and runs of them."""
+"""A text cut into sentences, and runs of them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
 from bot.documents.excerpt import Excerpt, Span
 from bot.english.sentences import split
-from tokenizer import Tokenizer
+
+LONGEST = 800  # characters
+
+
+def is_too_long(sentence: str) -> bool:
+    return len(sentence) > LONGEST
 
 
 class Sentences:
-    def __init__(self, text: Excerpt, tokenizer: Tokenizer, longest: int) -> None:
-        """`longest` is in pieces. A longer sentence counts as several, which are `broken`."""
+    def __init__(self, text: Excerpt, too_long: Callable[[str], bool] = is_too_long) -> None:
+        """A sentence that is too long counts as several, which are `broken`."""
         self.text = text
         self.spans: list[Span] = []
-        self.ids: list[np.ndarray] = []
         self.broken: set[int] = set()
-        spans = list(split(text.text))
-        for first in range(0, len(spans), 2000):
-            batch = spans[first : first + 2000]
-            encoded = tokenizer.each([text.text[start:end] for start, end in batch])
-            for span, ids in zip(batch, encoded, strict=True):
-                count = len(self)
-                self._add(span, ids, tokenizer, longest)
-                if len(ids) > longest:
-                    self.broken.update(range(count, len(self)))
-        # Pieces that each takes in a window, with the line break before it.
-        breaks = [self.starts_line(i) for i in range(len(self))]
-        self.sizes = np.array([len(ids) for ids in self.ids], int) + np.array(breaks, int)
+        for span in split(text.text):
+            parts = list(_halved(text.text, span, too_long))
+            if len(parts) > 1:
+                self.broken.update(range(len(self), len(self) + len(parts)))
+            self.spans += parts
 
     def __len__(self) -> int:
         return len(self.spans)
@@ -58,18 +55,17 @@ class Sentences:
         """Never empty: no piece spans white space, so the sizes of sentences add up exactly."""
         return "\n" if self.starts_line(index) else " "
 
-    def _add(self, span: Span, ids: list[int], tokenizer: Tokenizer, longest: int) -> None:
-        (start, end), text = span, self.text.text
-        if len(ids) > longest and end - start > 1:
-            middle, third = (start + end) // 2, (end - start) // 3
-            marks = (text.find(mark, start + third, end - third) for mark in ("| ", "; ", ", "))
-            space = next((at + 1 for at in marks if at >= 0), text.find(" ", middle, end - third))
-            for half in (
-                [(start, middle), (middle, end)]
-                if space < 0
-                else [(start, space), (space + 1, end)]
-            ):
-                self._add(half, tokenizer.ids(text[slice(*half)]), tokenizer, longest)
-        elif ids:
-            self.spans.append(span)
-            self.ids.append(np.array(ids, np.int32))
+
+def _halved(text: str, span: Span, too_long: Callable[[str], bool]) -> Iterator[Span]:
+    """Cut near the middle, at a mark or a space, until the parts are short enough."""
+    start, end = span
+    if end - start < 2 or not too_long(text[start:end]):
+        yield span
+        return
+    middle, third = (start + end) // 2, (end - start) // 3
+    marks = (text.find(mark, start + third, end - third) for mark in ("| ", "; ", ", "))
+    space = next((at + 1 for at in marks if at >= 0), text.find(" ", middle, end - third))
+    halves = [(start, middle), (middle, end)] if space < 0 else [(start, space), (space + 1, end)]
+    for half in halves:
+        if text[slice(*half)].strip():
+            yield from _halved(text, half, too_long)

@@ -39,8 +39,11 @@ def language_notice(text: str, known: str | None) -> str | None:
     words = [word for part in _sample(text) for word in part]
     if _may_be_english(words) if known == "en" else len("".join(words).encode()) < ENOUGH:
         return None
-    found = language_name(shares.most_common(1)[0][0])
-    return f"This looks like {found}, and this model only reads {language_name(known)}."
+    if (found := shares.most_common(1)[0][0]) == known:
+        return None
+    return (
+        f"This looks like {language_name(found)}, and this model only reads {language_name(known)}."
+    )
 
 
 def language_name(code: str) -> str:

@@ -40,7 +40,12 @@ def quote(excerpt: Excerpt, text: str, before: str = "") -> Tokens:
     for word, part in words(excerpt, text):
         if span := part.extent():
             yield Token(
-                before + word, np.ones(1, np.float32), np.array([span], np.int32), span, 1.0
+                before + word,
+                np.ones(1, np.float32),
+                np.array([span], np.int32),
+                span,
+                1.0,
+                quoted=True,
             )
         else:
             yield Token(before + word)

@@ -5,11 +5,14 @@ from functools import cached_property
 import numpy as np
 
 from bot.checkpoint.folder import Checkpoint
+from bot.documents.document import Document
 from bot.documents.excerpt import Excerpt
+from bot.english.language import language_notice
 from bot.errors import TextError
 from bot.generation.engine import Engine
 from bot.generation.prompt import OVERHEAD
 from bot.generation.rules import Rules
+from bot.generation.sized import Sized
 from bot.generation.window import Window
 from tokenizer.pieces import UNKNOWN
 
@@ -35,6 +38,36 @@ class Writer:
                 "Send a shorter one."
             )
         return window
+
+    def clipped(self, context: Excerpt, room: int) -> Excerpt:
+        """As much of its start as has so many pieces."""
+        while len(offsets := self.tokenizer.encode(context.text).offsets) > room:
+            context = context[0, int(offsets[room, 0])].strip()
+        return context
+
+    def as_given(self, document: Document) -> Sized:
+        """What a model that was tuned on a user's own pairs expects. It is kept with the text."""
+        return document.keep(self._as_given)
+
+    def _as_given(self, document: Document) -> Sized:
+        return Sized(Excerpt.of(document.text), self.tokenizer, self.room)
+
+    def notice(self, document: Document) -> str | None:
+        """Why the model cannot read this text, if it cannot."""
+        return document.keep(self._notice)
+
+    def _notice(self, document: Document) -> str | None:
+        """Names, codes and cells are of no language, so prose alone can turn a text away."""
+        if not language_notice(document.text, self.skills.language):
+            return None
+        blocks = (b for b in document.blocks if b.kind not in ("row", "code", "header"))
+        prose = (b.text for b in blocks if not (b.text.istitle() or b.text.isupper()))
+        return language_notice("\n".join(prose), self.skills.language)
+
+    def sizes(self, document: Document) -> np.ndarray:
+        sentences = document.sentences
+        ids = self.tokenizer.each([sentences[i] for i in range(len(sentences))])
+        return np.array([len(each) + sentences.starts_line(i) for i, each in enumerate(ids)])
 
     def vectors(self, words: list[str]) -> np.ndarray:
         """[words, width], of length 1: the sum of each word's pieces in the model's embedding."""

@@ -2,8 +2,10 @@
 
 import importlib
 import os
+from collections.abc import Generator
 from pathlib import Path
 
+from bot.documents.document import Document
 from bot.errors import FileError, GistbotError, TextError
 from bot.reading.kinds import format_of
 from bot.reading.limits import MAX_FILE_BYTES, check_size
@@ -20,6 +22,12 @@ def read(path: str | os.PathLike[str]) -> str:
     except OSError as error:
         raise FileError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
     return read_bytes(data, Path(path).name)
+
+
+def read_document(data: bytes, name: str, boxes: bool = False) -> Generator[float, None, Document]:
+    """Yields the share that is done, so that a caller can show it and stop."""
+    yield 0.0
+    return Document(read_bytes(data, name), name)
 
 
 def read_bytes(data: bytes, name: str) -> str:

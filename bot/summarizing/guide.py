@@ -15,7 +15,7 @@ from bot.generation.window import Window
 from bot.summarizing.cuts import cuts
 from bot.summarizing.plan import Part
 from bot.summarizing.statements import Statement
-from tokenizer import EOS
+from tokenizer import EOS, Tokenizer
 
 OVER = 1.7  # times its words that an article's summary may grow to with one more sentence
 
@@ -27,12 +27,13 @@ class Cut:
     words: Excerpt
     ids: list[int]
     document: Document
+    tokenizer: Tokenizer
 
     @cached_property
     def pieces(self) -> list[str]:
         """What each piece adds, as the user spelled it. Some bytes of a character add nothing."""
         text = self.words.spelled(self.document.text)
-        starts, ends = self.document.tokenizer.encode(self.words.text).offsets.T.tolist()
+        starts, ends = self.tokenizer.encode(self.words.text).offsets.T.tolist()
         stops = [len(text[:stop].rstrip()) for stop in map(min, ends, starts[1:])]
         return [text[start:stop] for start, stop in zip([0, *stops], [*stops, None], strict=True)]
 
@@ -112,10 +113,10 @@ class Guide:
 
     def _begin(self, state: State, chain: Chain) -> tuple[int, State]:
         found = self._wordings(chain, state.said)
-        ids = self.document.tokenizer.each([cut.text for cut in found])
+        ids = self.window.tokenizer.each([cut.text for cut in found])
         first = ids[0][0]
         alike = tuple(
-            Cut(*each, self.document)
+            Cut(*each, self.document, self.window.tokenizer)
             for each in zip(found, ids, strict=True)
             if each[1][0] == first
         )

@@ -21,7 +21,7 @@ def headline(request: Request, document: Document, brief: Brief) -> Tokens:
     sentences, writer = document.sentences, request.writer
     opening, room = [], min(SOURCE, writer.room)
     for each in (each for each in matter(document, brief.about) if each.quality):
-        if (room := room - sentences.sizes[each.index]) < 0:
+        if (room := room - document.keep(writer.sizes)[each.index]) < 0:
             break
         opening.append(each)
     if opening:

@@ -9,6 +9,7 @@ from bot.documents.blocks import Block
 from bot.documents.document import Document
 from bot.documents.outline import role
 from bot.english.terms import bare, terms, word_set
+from bot.generation.writer import Writer
 from bot.summarizing.brief import Brief
 from bot.summarizing.choosing import Chooser, Sections
 from bot.summarizing.statements import Statement
@@ -50,12 +51,17 @@ class Part:
 
 class Planner:
     def __init__(
-        self, document: Document, body: list[Statement], brief: Brief, least: int = 0
+        self,
+        writer: Writer,
+        document: Document,
+        body: list[Statement],
+        brief: Brief,
+        least: int = 0,
     ) -> None:
         """`least` is the pieces that the caller wants written."""
         self._body, self._brief, self._least = body, brief, least
         self._said = [each for each in body if each.quality] or body
-        self._sizes, self._room = document.sentences.sizes, document.room
+        self._sizes, self._room = document.keep(writer.sizes), writer.room
         self._weights = standing(self._said)
         self._chooser = Chooser(self._weights, terms(document.title.text) if document.title else [])
         self._size = _words(self._said)

@@ -29,7 +29,7 @@ WORKS = word_set(
 )
 BANS = word_set("prohibited forbidden banned excluded exclusions exceptions myths avoid don'ts")
 LONGEST_CHAIN = 3  # sentences
-LONGEST = 140  # pieces of such a chain
+LONGEST = 100  # words of such a chain
 
 
 @dataclass(slots=True, eq=False)
@@ -156,8 +156,8 @@ def _leans(text: str, words: list[str]) -> bool:
 
 def _is_sound(document: Document, chain: list[Statement]) -> bool:
     """Whether all that a sentence leans on can be said, and is not too much."""
-    pieces = sum(document.sentences.sizes[each.index] + 1 for each in chain)
-    if chain[0].needs or len(chain) > LONGEST_CHAIN or pieces > min(LONGEST, document.room // 2):
+    words = document.sentences.words(*(each.index for each in chain))
+    if chain[0].needs or len(chain) > LONGEST_CHAIN or words > LONGEST:
         return False
     return all(
         each.quality > 0 or (each.index not in document.sentences.broken and each.introduces(after))

@@ -43,7 +43,7 @@ def summarize(request: Request, document: Document, brief: Brief) -> Tokens:
         yield from _opening(document, body or document.keep(statements))
         return
     yield PULSE
-    parts = Planner(document, body, brief, request.decoding.min_tokens or 0).plan()
+    parts = Planner(request.writer, document, body, brief, request.decoding.min_tokens or 0).plan()
     gap = ""
     if (
         document.title

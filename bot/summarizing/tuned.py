@@ -8,8 +8,8 @@ from itertools import pairwise
 import numpy as np
 
 from bot.documents.document import Document
-from bot.documents.sentences import Sentences
 from bot.generation.request import Request
+from bot.generation.sized import Sized
 from bot.reply import Tokens
 from bot.summarizing.brief import STYLES, Brief
 from bot.summarizing.topics import matter
@@ -21,17 +21,14 @@ WINDOWS = {"short": (1, 3), "medium": (1, 6), "long": (3, 14)}  # for that, and 
 
 def summarize(request: Request, document: Document, brief: Brief) -> Tokens:
     writer = request.writer
+    text = writer.as_given(document)
     if brief.about:
-        sentences, among = (
-            document.sentences,
-            [each.index for each in matter(document, brief.about)],
-        )
+        topic = document.sentences.join([each.index for each in matter(document, brief.about)])
+        text = Sized(topic, writer.tokenizer, writer.room)
+    if text.fits(writer.room):
+        contexts = [text.text]
     else:
-        sentences, among = document.raw, list(range(len(document.raw)))
-    if not brief.about and (whole := document.whole(writer.room)):
-        contexts = [whole]
-    else:
-        contexts = list(map(sentences.join, windows(sentences, among, brief.length, writer.room)))
+        contexts = list(map(text.join, windows(text, brief.length, writer.room)))
     request = request.shared_among(len(contexts))
     for done, context in enumerate(contexts):
         window = writer.window(STYLES[brief.style].task, context)
@@ -43,18 +40,18 @@ def summarize(request: Request, document: Document, brief: Brief) -> Tokens:
         request.status.progress = (done + 1) / len(contexts)
 
 
-def windows(sentences: Sentences, among: list[int], length: str, room: int) -> list[list[int]]:
+def windows(sentences: Sized, length: str, room: int) -> list[list[int]]:
     """One from each of a few even stretches. Each doubling of a long text adds one or two."""
-    ends = np.cumsum(sentences.sizes[among])
+    ends = np.cumsum(sentences.sizes)
     fewest, most = WINDOWS[length]
     doublings = max(0, math.ceil(math.log2(ends[-1] / ONE_WINDOW)))
     count = min(fewest + math.ceil(doublings * (most - fewest) / 5), most, max(1, ends[-1] // 200))
     cuts = np.searchsorted(ends, np.linspace(0, ends[-1], count + 1)[1:-1], "right").tolist()
-    bounds = sorted({0, *cuts, len(among)})
-    return [_fill(sentences, among[start:stop], room) for start, stop in pairwise(bounds)]
+    bounds = sorted({0, *cuts, len(sentences)})
+    return [_fill(sentences, list(range(start, stop)), room) for start, stop in pairwise(bounds)]
 
 
-def _fill(sentences: Sentences, stretch: list[int], room: int) -> list[int]:
+def _fill(sentences: Sized, stretch: list[int], room: int) -> list[int]:
     sizes = sentences.sizes[stretch]
     if sizes.sum() <= room:
         return stretch
