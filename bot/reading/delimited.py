@@ -5,7 +5,7 @@ import io
 from collections import Counter
 from itertools import islice
 
-from bot.reading import markdown, plain
+from bot.reading import grids, markdown, plain
 from bot.reading.limits import MAX_CHARACTERS
 
 DELIMITERS = "\t;,|"  # on a tie the first wins, since a comma may be a decimal one
@@ -19,7 +19,7 @@ def read(data: bytes) -> str:
         delimiter, text = text[4], text[5:]
     else:
         delimiter = max(DELIMITERS, key=lambda mark: _even_rows(text, mark))
-    return markdown.join(markdown.table(_rows(text, delimiter)))
+    return markdown.join(grids.table(_rows(text, delimiter)))
 
 
 def _rows(text: str, delimiter: str, most: int | None = None) -> list[list[str]]:

@@ -1,12 +1,11 @@
 """The Markdown that every reader writes. A block is a string, and a document a list of them."""
 
 import textwrap
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby, zip_longest
+from collections.abc import Iterable, Iterator
+from itertools import groupby
 from typing import Any
 
 from bot.documents.marks import ASIDE, NOT_READ, hashes
-from bot.reading.limits import check_length
 
 BULLETS = "•◦▪▫■□●○‣⁃∙·➢➤►✓❖\uf0a7\uf0b7\uf0d8\uf0fc"  # the last are Word's symbol fonts'
 MARKUP = (">", "```", "~~~", "|", "[^", NOT_READ, *ASIDE)  # a paragraph must not open with these
@@ -115,40 +114,3 @@ def not_read(what: str) -> str:
 def cell(blocks: Iterable[str]) -> str:
     """Blocks on one line."""
     return line(" ".join(block.removeprefix("\\") for block in flat(blocks)))
-
-
-def table(rows: Iterable[Sequence[str]]) -> list[str]:
-    """A pipe table, after any titles above its header. A merged cell comes once for each place."""
-    grid = [cells for row in rows if any(cells := [line(text) for text in row])]
-    check_length(len(grid) * max(map(len, grid), default=0))
-    widest = max((sum(map(bool, row)) for row in grid), default=0)
-    header = next((i for i, row in enumerate(grid) if not _is_title(row, widest)), len(grid))
-    if header == len(grid) - 1:
-        header = 0  # those were labels without values
-    titles = [paragraph(" ".join(dict.fromkeys(row))) for row in grid[:header]]
-    columns = _distinct(zip_longest(*grid[header:], fillvalue=""))
-    escaped = ([text.replace("|", "\\|") for text in row] for row in zip(*columns, strict=True))
-    lines = [f"| {' | '.join(row)} |" for row in escaped]
-    if lines:
-        lines.insert(1, "|" + " --- |" * len(columns))
-    return [*titles, "\n".join(lines)] if lines else titles
-
-
-def _is_title(row: list[str], widest: int) -> bool:
-    """One text, perhaps merged over several cells, or a label and its value above a wide table."""
-    texts = list(filter(None, row))
-    if len(set(texts)) == 1:
-        return bool(row[0]) or len(row) > 2
-    return texts == row[:2] and widest > 3
-
-
-def _distinct(columns: Iterable[tuple[str, ...]]) -> list[tuple[str, ...]]:
-    """Without the columns that are empty, or that only repeat merged cells of a neighbour."""
-    kept: list[tuple[str, ...]] = []
-    for column in filter(any, columns):
-        pairs = list(zip(kept[-1], column, strict=True)) if kept else []
-        if any(a and a == b for a, b in pairs) and all(a == b or not (a and b) for a, b in pairs):
-            kept[-1] = tuple(a or b for a, b in pairs)
-        else:
-            kept.append(column)
-    return kept

@@ -11,7 +11,7 @@ from typing import Any
 import anydoc
 
 from bot.errors import FileError
-from bot.reading import markdown
+from bot.reading import grids, markdown
 from bot.reading.limits import LOCKED, check_length
 
 # Private characters, with which a reader starts a paragraph to say what the model cannot.
@@ -112,7 +112,7 @@ class Converter:
     def _table(self, table: Any, bold_headings: bool) -> list[str]:
         grid = table.grid
         if table.kind == "data" and len(grid) > 1 and len(grid[0]) > 1:
-            return markdown.table(self.rows(table))
+            return grids.table(self.rows(table))
         cells = (slot.cell for row in grid for slot in row if slot.cell)
         return [text for cell in cells for text in self.blocks(cell.blocks, bold_headings)]
 

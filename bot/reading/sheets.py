@@ -6,7 +6,7 @@ from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
 from bot.documents.marks import hashes
 from bot.errors import FileError
-from bot.reading import markdown, office
+from bot.reading import grids, markdown, office
 from bot.reading.kinds import ZIP
 from bot.reading.limits import MAX_CELLS
 from bot.reading.package import Package
@@ -22,7 +22,7 @@ def read(data: bytes) -> str:
     blocks: list[str] = []
     for block in document.blocks:
         if block.kind == "table":
-            blocks += markdown.table(converter.rows(block.table))
+            blocks += grids.table(converter.rows(block.table))
         else:
             blocks += [text.removeprefix("#") for text in converter.blocks([block])]
     if not blocks:

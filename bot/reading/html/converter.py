@@ -2,7 +2,7 @@
 
 import re
 
-from bot.reading import markdown
+from bot.reading import grids, markdown
 from bot.reading.html.tree import BLOCKS, HEADINGS, Element
 from bot.reading.limits import check_length
 
@@ -97,7 +97,7 @@ class Converter:
                     row.update(dict.fromkeys(range(left, left + width), text))
         captions = [b for e in table.elements() if e.tag == "caption" for b in self.blocks(e)]
         filled = ([row.get(i, "") for i in range(max(row, default=0) + 1)] for row in grid)
-        return captions + markdown.table(filled)
+        return captions + grids.table(filled)
 
 
 def _end_paragraph(blocks: list[str], words: list[str]) -> None:

@@ -7,7 +7,7 @@ from itertools import groupby, pairwise
 
 from bot.english.hyphens import Hyphens
 from bot.english.sentences import ends_sentence
-from bot.reading import markdown
+from bot.reading import grids, markdown
 from bot.reading.pdf import phrases, tables
 from bot.reading.pdf.phrases import Phrase, Row
 
@@ -217,7 +217,7 @@ def written(page: list[Box], hyphens: Hyphens) -> Iterator[str]:
 def _written(box: Box, hyphens: Hyphens) -> list[str]:
     if box.kind == "table":
         rows = [list(map(hyphens.unwrap, row)) for row in box.cells]
-        return markdown.table(rows) if len(rows) > 1 else list(map(markdown.paragraph, rows[0]))
+        return grids.table(rows) if len(rows) > 1 else list(map(markdown.paragraph, rows[0]))
     if box.kind == "code":
         left = min(line.left for line in box.lines)
         indents = (round((line.left - left) / (0.6 * line.size)) for line in box.lines)
