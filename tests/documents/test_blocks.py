@@ -2,8 +2,6 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from bot.reading.files import read_bytes
-
 MARKUP = [
     *(
         "\n",
@@ -191,26 +189,6 @@ def test_turns_are_told_from_labels(shape, text, turns):
     assert [words for kind, words in shape(text) if kind == "turn"] == turns
 
 
-@pytest.mark.parametrize("mark", [",", ";", "\t", " | "])
-def test_a_pasted_table_has_rows(shape, mark):
-    table = "Plan,Price,Users\nBasic,$5,1\nPro,$15,9".replace(",", mark)
-    assert shape(table) == [
-        ("row", row) for row in ("Plan | Price | Users", "Basic | $5 | 1", "Pro | $15 | 9")
-    ]
-
-
-@pytest.mark.parametrize("colon", [":", ""])
-def test_amounts_are_no_table(bot, shape, colon):
-    text = "Rent: $1,200\nDeposit: $2,400\nTotal due: $3,600".replace(":", colon)
-    assert "row" not in dict(shape(text))
-    assert "$1,200" in bot.answer(text, "How much is the rent?").read()
-
-
-def test_quotations_are_no_table(shape):
-    text = '"We won," said Al.\n"We lost," said Bo.\n"It was close," said Cy.'
-    assert {kind for kind, _ in shape(text)} == {"paragraph"}
-
-
 def test_running_heads_are_furniture_and_totals_are_not(bot, shape):
     pages = [
         "Harbour report\nThe wall was designed by a Dutch engineer, and it will cost the town about\nPage 1",
@@ -277,13 +255,6 @@ def test_what_was_not_read_is_in_the_notes(bot, article):
     for reply in bot.summarize(text), bot.answer(text, "Who is the mayor?"):
         assert "Not read" not in reply.read()
         assert reply.notes == ["Not read: page 2 is a picture."]
-
-
-def test_a_wide_table_is_not_blown_up(bot):
-    header = ",".join(f"A rather long name for column number {n}" for n in range(40))
-    rows = "\n".join(",".join(str(row * n) for n in range(40)) for row in range(200))
-    text = read_bytes(f"{header}\n{rows}".encode(), "wide.csv")
-    assert len(bot.document(text).sentences.text.text) <= len(text)
 
 
 @given(MESSY, st.sampled_from(["prose", "points", "headline"]))

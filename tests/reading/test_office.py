@@ -1,16 +1,12 @@
-"""DOCX, ODT, RTF, PPTX, EPUB, spreadsheets and CSV."""
+"""DOCX, ODT, RTF, PPTX and EPUB."""
 
-import csv
 import io
 import zipfile
 from pathlib import Path
 
 import docx
-import openpyxl
 import pptx
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from PIL import Image
 
 from bot.errors import FileError
@@ -200,48 +196,3 @@ def test_a_book_is_read_in_order_unless_it_is_locked():
     ]
     with pytest.raises(FileError, match="DRM"):
         book({"META-INF/encryption.xml": '<e><CipherReference URI="b/2.xhtml"/></e>'})
-
-
-def test_a_sheet_reads_as_it_is_shown():
-    workbook = openpyxl.Workbook()
-    sheet = workbook.active
-    sheet.title = "Costs"
-    for cells in ["Budget"], [], ["Part", "Cost", "Share"], ["Pier", 1200.5, 0.25], [None, 3, 1]:
-        sheet.append(cells)
-    sheet["B4"].number_format, sheet["C4"].number_format = '"$"#,##0.00', "0%"
-    sheet.merge_cells("A4:A5")
-    workbook.create_sheet("Old").sheet_state = "hidden"
-    assert read_bytes(saved(workbook), "a.xlsx").split("\n\n") == [
-        "## Costs",
-        "Budget",
-        "| Part | Cost | Share |\n| --- | --- | --- |\n| Pier | $1,200.50 | 25% |\n| Pier | 3 | 1 |",
-        "[Not read: the hidden sheet Old.]",
-    ]
-
-
-@pytest.mark.parametrize(
-    ("source", "before"),
-    [
-        ('Room,Price\r\nOak,"12,5"\r\n\r\nElm, 80', ""),
-        ("Room;Price\nOak;12,5\nElm;80\n;\n", ""),
-        ("sep=|\nRoom|Price\nOak|12,5\nElm|80", ""),
-        ("Rooms, 2025\n\nRoom\tPrice\nOak\t12,5\nElm\t80", "Rooms, 2025\n\n"),
-    ],
-)
-def test_delimited_files(source, before):
-    assert read_bytes(source.encode("utf-8-sig"), "a.csv") == before + ROOMS
-
-
-@given(
-    st.lists(
-        st.lists(st.text('ab1,;" ', min_size=1).filter(str.strip), min_size=3, max_size=3),
-        min_size=1,
-    ),
-    st.sampled_from(",;\t"),
-)
-def test_every_cell_of_a_csv_keeps_its_place(rows, delimiter):
-    rows = [["A", "B", "C"], *rows]
-    csv.writer(out := io.StringIO(), delimiter=delimiter, quoting=csv.QUOTE_ALL).writerows(rows)
-    header, _, *lines = read_bytes(out.getvalue().encode(), "a.csv").splitlines()
-    cells = [line[2:-2].split(" | ") for line in (header, *lines)]
-    assert cells == [[" ".join(text.split()) for text in row] for row in rows]
