@@ -36,6 +36,11 @@ class Evidence(NamedTuple):
     text: str
 
 
+def page_word(name: str | None) -> str:
+    """What the pages of a file are called."""
+    return "slide" if name and name.lower().endswith(".pptx") else "page"
+
+
 class Passage(NamedTuple):
     """A stretch of a text that bears on a question: `text[start:end]`."""
 
@@ -48,7 +53,11 @@ class Passage(NamedTuple):
 
     def place(self, name: bool = True, section: bool = True) -> str:
         """Such as "lease.pdf, page 2, Deposit"."""
-        parts = name and self.name, self.page and f"page {self.page}", section and self.section
+        parts = (
+            name and self.name,
+            self.page and f"{page_word(self.name)} {self.page}",
+            section and self.section,
+        )
         return ", ".join(part for part in parts if part)
 
 
