@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import Any
 
-from bot.documents.marks import ASIDE, NOT_READ, hashes
+from bot.documents.marks import ASIDE, NOT_READ, NOTE, hashes
 
 BULLETS = "•◦▪▫■□●○‣⁃∙·➢➤►✓❖\uf0a7\uf0b7\uf0d8\uf0fc"  # the last are Word's symbol fonts'
-MARKUP = (">", "```", "~~~", "|", "[^", NOT_READ, *ASIDE)  # a paragraph must not open with these
+MARKUP = (">", "```", "~~~", "|", "[^", NOT_READ, NOTE, *ASIDE)  # no paragraph may open with these
 INVISIBLE = dict.fromkeys(map(ord, "\0\xad\u200b\u2060\ufeff\u034f"))
 
 
@@ -109,6 +109,11 @@ def aside(blocks: Iterable[str]) -> list[str]:
 
 def not_read(what: str) -> str:
     return f"{NOT_READ}{line(what)}.]"
+
+
+def note(what: str) -> str:
+    """A warning about what was read. Like `not_read`, it comes with every reply."""
+    return f"{NOTE}{line(what)}.]"
 
 
 def cell(blocks: Iterable[str]) -> str:
