@@ -26,8 +26,8 @@ SUFFIXES = {"tokenizer": "model", "weights": "safetensors"}  # any other role is
 SCALE = ":scale"
 
 _PACKAGE = Path(__file__).parent.parent
-_IN_WHEEL = _PACKAGE / "default"
-DEFAULT = _IN_WHEEL if _IN_WHEEL.is_dir() else _PACKAGE.parent / "checkpoints" / "default"
+_SHIPPED = _PACKAGE if (_PACKAGE / "default").is_dir() else _PACKAGE.parent / "checkpoints"
+DEFAULT, INTENTS = _SHIPPED / "default", _SHIPPED / "intents"
 
 
 @dataclass(frozen=True)
