@@ -28,6 +28,10 @@ class Block:
     # Front matter, contents, running heads, references, signatures and the like. A summary leaves
     # it out, and a question still reaches it.
     furniture: bool = False
+    # Furniture that repeats a mail which the text holds elsewhere. A question need not reach it.
+    copy: bool = False
+    speaker: Line | None = None  # the name of who said or wrote it, on every block of a turn
+    turn: int = -1  # the turn or the mail that it is part of, from 0 in the order of time
     # What it means nothing without: a row's header, or the item or line that opens an item's list.
     parent: "Block | None" = field(default=None, repr=False)
     # The heading that it stands under. A heading's is the one a level up.

@@ -30,6 +30,8 @@ def parse(text: str) -> list[Block]:
         blocks = outline.with_title(front + blocks)
     blocks += [Block("paragraph", [line], furniture=True) for line in heads]
     blocks = sorted((b for b in blocks if b.text.strip()), key=lambda block: block.lines[0].start)
+    for number, block in enumerate(block for block in blocks if block.kind == "turn"):
+        block.speaker, block.turn = block.label, number
     furniture.mark_by_wording(blocks)
     outline.connect(blocks)
     furniture.mark_by_heading(blocks)
