@@ -13,3 +13,6 @@ class Boxes:
     pages: np.ndarray  # [words], from 1
     # [words, 4]: left, top, right and bottom, as shares of the page as a viewer shows it.
     edges: np.ndarray
+
+
+Paged = tuple[str, Boxes | None]  # a text, with its boxes if they were asked for

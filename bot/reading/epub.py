@@ -2,7 +2,7 @@
 
 from bot.errors import FileError
 from bot.reading import html, markdown
-from bot.reading.limits import check_length
+from bot.reading.limits import DRM, check_length
 from bot.reading.package import Package, beside
 
 ENCRYPTION = "META-INF/encryption.xml"
@@ -15,7 +15,7 @@ def read(data: bytes) -> str:
     parts = {item.get("id"): beside(index, item.get("href")) for item in book.iter("{*}item")}
     chapters = dict.fromkeys(parts[entry.get("idref")] for entry in book.iter("{*}itemref"))
     if not _encrypted(package).isdisjoint(chapters):
-        raise FileError("It is locked with DRM. Open a copy that has none.")
+        raise FileError(DRM)
     title = markdown.line(book.findtext(".//{*}metadata//{*}title") or "")
     blocks: list[str] = []
     length = 0

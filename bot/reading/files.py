@@ -2,9 +2,11 @@
 
 import importlib
 import os
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
+from bot.documents.boxes import Paged
 from bot.documents.document import Document
 from bot.errors import FileError, GistbotError, TextError
 from bot.reading.kinds import format_of
@@ -24,28 +26,53 @@ def read(path: str | os.PathLike[str]) -> str:
     return read_bytes(data, Path(path).name)
 
 
-def read_document(data: bytes, name: str, boxes: bool = False) -> Generator[float, None, Document]:
-    """Yields the share that is done, so that a caller can show it and stop."""
-    yield 0.0
-    return Document(read_bytes(data, name), name)
-
-
 def read_bytes(data: bytes, name: str) -> str:
     """The same for a file's contents. `name` helps to tell its kind, and stands in messages."""
-    if len(data) > MAX_FILE_BYTES:
-        raise FileError(f"{name} is over the limit of {MAX_FILE_BYTES // 10**6} MB. Split it.")
+    steps = _reading(data, name, boxes=False)
     try:
-        text = check_size(_text(data, Path(name).suffix.lower())) if data else ""
+        while True:
+            next(steps)
+    except StopIteration as end:
+        return end.value[0]
+
+
+def read_document(data: bytes, name: str, boxes: bool = False) -> Generator[float, None, Document]:
+    """Yields the share that is done, so that a caller can show it, and stops when it is closed.
+
+    With `boxes`, the document of a PDF or a picture knows where its words stand.
+    """
+    yield 0.0
+    text, places = yield from _reading(data, name, boxes)
+    with blaming(name):
+        return Document(text, name, places)
+
+
+@contextmanager
+def blaming(name: str) -> Iterator[None]:
+    """Whatever goes wrong inside is told as a fault of this file."""
+    try:
+        yield
     except GistbotError as error:
         raise type(error)(f"{name}: {error}") from error
     except (ImportError, MemoryError):
         raise  # no fault of the file's
     except Exception as error:  # each parser has its own errors, and lets its parts' through
         raise FileError(f"{name} is damaged. Save or download it again.") from error
+
+
+def _reading(data: bytes, name: str, boxes: bool) -> Generator[float, None, Paged]:
+    if len(data) > MAX_FILE_BYTES:
+        raise FileError(f"{name} is over the limit of {MAX_FILE_BYTES // 10**6} MB. Split it.")
+    text, places = "", None
+    if data:
+        with blaming(name):
+            kind = format_of(data, Path(name).suffix.lower())
+            reader = importlib.import_module(f"bot.reading.{kind}")
+            if kind in ("pdf", "image"):
+                text, places = yield from reader.read_pages(data, boxes)
+            else:
+                text = reader.read(data)
+            check_size(text)
     if not text.strip():
         raise TextError(f"{name} holds no text.")
-    return text
-
-
-def _text(data: bytes, suffix: str) -> str:
-    return importlib.import_module(f"bot.reading.{format_of(data, suffix)}").read(data)
+    return text, places

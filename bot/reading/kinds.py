@@ -8,6 +8,7 @@ from bot.reading.limits import LOCKED
 ADVICE = "Save it as PDF, DOCX, HTML or plain text."
 ZIP = b"PK\x03\x04"
 OLD_OFFICE = b"\xd0\xcf\x11\xe0"  # also the wrapper of a file that Office locked with a password
+PICTURES = (b"\x89PNG\r\n", b"\xff\xd8\xff", b"II*\0", b"MM\0*")
 OPENING = 8192
 
 # From the names that anydoc gives to the readers' own.
@@ -52,6 +53,8 @@ def format_of(data: bytes, suffix: str) -> str:
         return _packaged(data, suffix)
     if opening.startswith(b"{\\rtf"):
         return "rtf"
+    if opening.startswith(PICTURES):
+        return "image"
     _refuse_binary(opening)
     if suffix in BY_SUFFIX:
         return BY_SUFFIX[suffix]

@@ -8,9 +8,12 @@ MAX_TAGS = 8_000_000
 MAX_OPEN_TAGS = 20_000  # parsing HTML takes time by the square of its depth
 MAX_CELLS = 300_000  # of a workbook, at about 3 KB of memory each
 MAX_PAGES = 10_000
+MAX_SCANS = 500  # pages that need OCR, at a second or two each
+MAX_PIXELS = 80_000_000  # of a picture
 MAX_WORDS = 1_000_000
 MAX_CHARACTERS = 10_000_000
 LOCKED = "It is locked with a password. Save an unlocked copy."
+DRM = "It is locked with DRM. Open a copy that has none."
 
 
 def check_size(text: str) -> str:
@@ -26,3 +29,8 @@ def check_length(characters: int) -> None:
             f"The text is over the limit of {MAX_WORDS:,} words or {MAX_CHARACTERS:,} characters. "
             "Split it into parts."
         )
+
+
+def check_scans(pages: int) -> None:
+    if pages > MAX_SCANS:
+        raise TextError(f"It has more than {MAX_SCANS} scanned pages. Split it.")

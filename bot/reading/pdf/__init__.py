@@ -1,68 +1,29 @@
-"""PDF files. PDFium gives words and their places, and the rest is inferred from those.
+"""PDF files. PDFium gives words and their places, and `layout` infers the rest from those."""
 
-page: words to phrases; margins: running heads; columns: reading order; tables and paragraphs:
-boxes; headings: the outline.
-"""
+from collections.abc import Generator
 
-import threading
-
-import pypdfium2
-
-from bot.english.hyphens import Hyphens
+from bot.documents.boxes import Paged
 from bot.errors import FileError
-from bot.reading import markdown
-from bot.reading.limits import LOCKED, MAX_PAGES, check_length
-from bot.reading.pdf import columns, damage, headings, margins, paragraphs
+from bot.reading.limits import check_length
+from bot.reading.pdf import damage, layout, pdfium
 from bot.reading.pdf.page import DAMAGED, PICTURE, Page, read_page
 
 STAMP_WORDS = 20
-_PDFIUM = threading.Lock()  # PDFium is not thread-safe
 
 
-def read(data: bytes) -> str:
-    pages = _load(data)
+def read_pages(data: bytes, boxes: bool) -> Generator[float, None, Paged]:
+    pages = []
+    length = 0
+    with pdfium.opened(data) as (pdf, count):
+        for index in range(count):
+            pages.append(page := read_page(pdf, index, boxes))
+            check_length(length := length + sum(len(phrase.text) for phrase in page.phrases))
+            yield index / count
     blank = [i for i, page in enumerate(pages) if not page.phrases and not page.fault]
     for index in damage.lost(data, blank):
         pages[index].fault = DAMAGED
     _refuse_unreadable(pages)
-    body = paragraphs.Body.of([phrase for page in pages for phrase in page.phrases])
-    edges = margins.take(pages, body.size)
-    regions = [columns.regions(page.phrases) for page in pages]
-    body = body.with_leading(region for page in regions for region in page)
-    boxes = [paragraphs.boxes(page, body) for page in regions]
-    headings.mark(boxes, body)
-    paragraphs.mend_page_breaks(boxes)
-    hyphens = Hyphens(" ".join(phrase.text for page in pages for phrase in page.phrases))
-    return markdown.pages(
-        [
-            *markdown.aside(map(markdown.paragraph, head)),
-            *([markdown.not_read(f"page {number} {page.fault}")] if page.fault else []),
-            *paragraphs.written(found, hyphens),
-            *markdown.aside(map(markdown.paragraph, page.asides + foot)),
-        ]
-        for number, (page, found, (head, foot)) in enumerate(
-            zip(pages, boxes, edges, strict=True), 1
-        )
-    )
-
-
-def _load(data: bytes) -> list[Page]:
-    pages = []
-    length = 0
-    try:
-        with _PDFIUM, pypdfium2.PdfDocument(data) as pdf:
-            if len(pdf) > MAX_PAGES:
-                raise FileError(f"It has more than {MAX_PAGES:,} pages. Split it.")
-            if pdf.get_formtype() == pypdfium2.raw.FORMTYPE_ACRO_FORM:
-                pdf.init_forms()
-            for index in range(len(pdf)):
-                pages.append(page := read_page(pdf, index))
-                check_length(length := length + sum(len(phrase.text) for phrase in page.phrases))
-    except pypdfium2.PdfiumError as error:
-        if error.err_code == pypdfium2.raw.FPDF_ERR_PASSWORD:
-            raise FileError(LOCKED) from error
-        raise
-    return pages
+    return layout.written(pages, boxes)
 
 
 def _refuse_unreadable(pages: list[Page]) -> None:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from bot.documents.lines import as_counting
 from bot.reading.pdf import phrases
 from bot.reading.pdf.page import Page
-from bot.reading.pdf.phrases import Row
+from bot.reading.pdf.phrases import Phrase, Row
 
 MOST_ROWS = 3
 MARGIN = 0.19  # of a page's height
@@ -16,7 +16,7 @@ PAGE_NUMBER = re.compile(r"(?i)\W*(page )?(\d{1,4}|[ivx]{1,6})( ?(of|/) ?\d+)?\W
 Key = tuple[int, str, int]
 
 
-def take(pages: list[Page], body_size: float) -> list[tuple[list[str], list[str]]]:
+def take(pages: list[Page], body_size: float) -> list[tuple[list[Phrase], list[Phrase]]]:
     """Remove them from each page's phrases, and give the lines of its head and of its foot."""
     edges = [_edges(page, body_size) for page in pages]
     seen = Counter(
@@ -30,12 +30,8 @@ def take(pages: list[Page], body_size: float) -> list[tuple[list[str], list[str]
         head, foot = (rows[: _running(rows, number, seen, least)] for rows in pair)
         gone = {id(phrase) for row in head + foot for phrase in row}
         page.phrases = [phrase for phrase in page.phrases if id(phrase) not in gone]
-        taken.append(([_text(row) for row in head], [_text(row) for row in reversed(foot)]))
+        taken.append((list(map(phrases.joined, head)), list(map(phrases.joined, foot[::-1]))))
     return taken
-
-
-def _text(row: Row) -> str:
-    return phrases.joined(row).text
 
 
 def _edges(page: Page, body_size: float) -> tuple[list[Row], list[Row]]:
@@ -71,7 +67,7 @@ def _running(rows: list[Row], page: int, seen: Counter[Key], least: int) -> int:
     for count, row in enumerate(rows):
         ends = row[0].text, row[-1].text
         counted = page > 0 and len(row) < 4 and str(page + 1) in ends and not row[0].bold
-        numbered = count == 0 and (counted or PAGE_NUMBER.fullmatch(_text(row)))
+        numbered = count == 0 and (counted or PAGE_NUMBER.fullmatch(phrases.joined(row).text))
         if not numbered and all(seen[key] < least for key in _keys(row, page)):
             return count
     return len(rows)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import groupby, pairwise
+from typing import NamedTuple
 
 from bot.english.hyphens import Hyphens
 from bot.english.sentences import ends_sentence
@@ -43,11 +44,18 @@ class Box:
     kind: str  # paragraph, item, heading, code, table, contents, label or footnote
     lines: list[Phrase]
     level: int = 1  # of a heading
-    cells: list[list[list[str]]] = field(default_factory=list)
+    cells: list[list[Row]] = field(default_factory=list)
 
     @property
     def text(self) -> str:
         return " ".join(line.text for line in self.lines)
+
+
+class Part(NamedTuple):
+    """Blocks of Markdown, and the lines that they were written from."""
+
+    blocks: list[str]
+    lines: list[Phrase]
 
 
 def boxes(regions: list[list[Row]], body: Body) -> list[Box]:
@@ -83,8 +91,8 @@ def mend_page_breaks(pages: list[list[Box]]) -> None:
             first = following[0].lines[0]
             word, _, rest = first.text.partition(" ")
             if rest:
-                last.lines.append(replace(first, text=word))
-                first.text = rest
+                last.lines.append(replace(first, text=word, words=first.words[:1]))
+                first.text, first.words = rest, first.words[1:]
 
 
 def _runs_over(last: Box, first: Box) -> bool:
@@ -204,19 +212,26 @@ def _spaced(row: Row) -> Phrase:
     return replace(phrases.joined(row), text=text)
 
 
-def written(page: list[Box], hyphens: Hyphens) -> Iterator[str]:
-    for kind, run in groupby(page, lambda box: box.kind):
+def written(page: list[Box], hyphens: Hyphens) -> Iterator[Part]:
+    for kind, group in groupby(page, lambda box: box.kind):
+        run = list(group)
         if kind == "item":
-            yield markdown.items(_items(list(run), hyphens))
+            yield Part([markdown.items(_items(run, hyphens))], _lines(run))
         elif kind in ("contents", "label"):
-            yield from markdown.aside(markdown.paragraph(LEADER.sub(" ... ", b.text)) for b in run)
+            texts = (markdown.paragraph(LEADER.sub(" ... ", box.text)) for box in run)
+            yield Part(markdown.aside(texts), _lines(run))
         else:
-            yield from (text for box in run for text in _written(box, hyphens))
+            yield from (Part(_written(box, hyphens), _lines([box])) for box in run)
+
+
+def _lines(run: list[Box]) -> list[Phrase]:
+    cells = (cell for box in run for row in box.cells or [[box.lines]] for cell in row)
+    return [line for cell in cells for line in cell]
 
 
 def _written(box: Box, hyphens: Hyphens) -> list[str]:
     if box.kind == "table":
-        rows = [list(map(hyphens.unwrap, row)) for row in box.cells]
+        rows = [[hyphens.unwrap([s.text for s in cell]) for cell in row] for row in box.cells]
         return grids.table(rows) if len(rows) > 1 else list(map(markdown.paragraph, rows[0]))
     if box.kind == "code":
         left = min(line.left for line in box.lines)

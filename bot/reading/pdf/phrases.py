@@ -1,12 +1,19 @@
 """Text at a place on a page. Lengths are in points, and `base` grows downwards."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from bot.documents.marks import ITEM
 from bot.reading import markdown
 
 GAP = 0.9  # of the font size: wider than a space, narrower than a gutter
+
+
+class Word(NamedTuple):
+    text: str
+    page: int
+    edges: list[float]  # as `Boxes` has them
 
 
 @dataclass(slots=True)
@@ -21,6 +28,7 @@ class Phrase:
     bold: bool = False
     mono: bool = False
     order: int = 0  # in which the file draws them
+    words: list[Word] = field(default_factory=list)  # only if their boxes are wanted
 
     @property
     def width(self) -> float:
@@ -57,15 +65,9 @@ def _follows(last: Phrase, word: Phrase) -> bool:
 
 
 def _fused(words: list[Phrase], order: int) -> Phrase:
-    right, styles = max([w.right for w in words]), {(w.base, w.size, w.bold, w.mono) for w in words}
-    if len(styles) == 1:  # as most lines are
-        return Phrase(
-            markdown.line("".join([w.text for w in words])),
-            words[0].left,
-            right,
-            *styles.pop(),
-            order,
-        )
+    if len(words) == 1:  # as most lines are
+        words[0].text, words[0].order = markdown.line(words[0].text), order
+        return words[0]
     size = commonest((word.size, len(word.text) * word.size) for word in words)
     base = commonest((word.base, len(word.text)) for word in words if word.size == size)
     text = "".join(
@@ -76,7 +78,12 @@ def _fused(words: list[Phrase], order: int) -> Phrase:
     nearly_all = 0.95 * sum(len(word.text) for word in worded)
     bold = sum(len(word.text) for word in worded if word.bold) > nearly_all
     mono = sum(len(word.text) for word in worded if word.mono) > nearly_all
-    return Phrase(markdown.line(text), words[0].left, right, base, size, bold, mono, order)
+    left, right = words[0].left, max(word.right for word in words)
+    return Phrase(markdown.line(text), left, right, base, size, bold, mono, order, _words(words))
+
+
+def _words(phrases: list[Phrase]) -> list[Word]:
+    return [word for phrase in phrases for word in phrase.words]
 
 
 def is_marker(word: str) -> bool:
@@ -115,4 +122,5 @@ def joined(row: Row) -> Phrase:
         bold=all(phrase.bold for phrase in row if any(map(str.isalpha, phrase.text))),
         mono=all(phrase.mono for phrase in row),
         order=min(phrase.order for phrase in row),
+        words=_words(row),
     )

@@ -40,16 +40,16 @@ def extent(rows: list[Row], start: int) -> int:
     return end - start if full > 2 or (full == 2 and widest > 2) else 0
 
 
-def cells(rows: list[Row]) -> list[list[list[str]]]:
+def cells(rows: list[Row]) -> list[list[Row]]:
     """The lines of each cell of each of the table's rows."""
     columns: list[Column] = []
     for row in sorted(rows, key=len, reverse=True):  # a merged cell must not join two columns
         columns = _columns(columns, [phrase for phrase in row if len(_under(phrase, columns)) < 2])
     table = []
     for group in _grouped(rows, columns):
-        found: list[list[str]] = [[] for _ in columns]
+        found: list[Row] = [[] for _ in columns]
         for phrase in group:
-            found[_under(phrase, columns)[0]].append(phrase.text)
+            found[_under(phrase, columns)[0]].append(phrase)
         table.append(found)
     return table
 

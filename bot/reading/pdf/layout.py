@@ -1,0 +1,80 @@
+"""From pages of phrases to Markdown, and to the place of each of its words.
+
+margins: running heads; columns: reading order; tables and paragraphs: boxes; headings: the outline.
+"""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from bot.documents.boxes import Boxes, Paged
+from bot.documents.marks import ASIDE
+from bot.english.hyphens import Hyphens
+from bot.reading import markdown
+from bot.reading.pdf import columns, headings, margins, paragraphs
+from bot.reading.pdf.page import Page
+from bot.reading.pdf.paragraphs import Part
+from bot.reading.pdf.phrases import Phrase, Word
+
+TAG = re.compile(r"</?(?:sup|aside)>")
+
+
+def written(pages: list[Page], boxes: bool) -> Paged:
+    body = paragraphs.Body.of([phrase for page in pages for phrase in page.phrases])
+    edges = margins.take(pages, body.size)
+    regions = [columns.regions(page.phrases) for page in pages]
+    body = body.with_leading(region for page in regions for region in page)
+    found = [paragraphs.boxes(page, body) for page in regions]
+    headings.mark(found, body)
+    paragraphs.mend_page_breaks(found)
+    hyphens = Hyphens(" ".join(phrase.text for page in pages for phrase in page.phrases))
+    parts = [
+        [
+            _aside(head),
+            Part([markdown.not_read(f"page {number} {page.fault}")] if page.fault else [], []),
+            *paragraphs.written(own, hyphens),
+            _aside(page.asides + foot),
+        ]
+        for number, (page, own, (head, foot)) in enumerate(zip(pages, found, edges, strict=True), 1)
+    ]
+    text = markdown.pages([block for part in page for block in part.blocks] for page in parts)
+    return text, _boxes(text, parts) if boxes else None
+
+
+def _aside(lines: list[Phrase]) -> Part:
+    return Part(markdown.aside(markdown.paragraph(line.text) for line in lines), lines)
+
+
+def _boxes(text: str, pages: list[list[Part]]) -> Boxes:
+    found: list[tuple[int, int, Word]] = []
+    at = 0
+    for part in (part for page in pages for part in page):
+        if blocks := [block for block in part.blocks if block and block not in ASIDE]:
+            start = text.index(blocks[0], at)
+            for block in blocks:
+                at = text.index(block, at) + len(block)
+            words = [word for line in part.lines for word in line.words]
+            found += sorted((start + a, start + b, w) for a, b, w in _find(words, text[start:at]))
+    return Boxes(
+        spans=np.array([row[:2] for row in found], np.int32).reshape(-1, 2),
+        pages=np.array([word.page for *_, word in found], np.int32),
+        edges=np.array([word.edges for *_, word in found], np.float32).reshape(-1, 4),
+    )
+
+
+def _find(words: list[Word], text: str) -> Iterator[tuple[int, int, Word]]:
+    """Each word's span. They come in the text's order, but for a table's merged header.
+
+    A bullet, a leader's dots and the hyphen of a broken word may be gone.
+    """
+    text = TAG.sub(lambda tag: " " * len(tag[0]), text)
+    at = 0
+    for word in words:
+        wanted = markdown.line(word.text)
+        wanted = wanted.removesuffix("-") or wanted
+        worded = any(map(str.isalnum, wanted))
+        start = text.find(wanted, at, None if worded else at + len(wanted) + 3)
+        if wanted and start >= 0:
+            at = start + len(wanted)
+            yield start, at, word
