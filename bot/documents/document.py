@@ -12,9 +12,12 @@ import regex
 
 from bot.documents.blocks import Block
 from bot.documents.boxes import Boxes
+from bot.documents.column import cell_words
 from bot.documents.excerpt import Excerpt, Span
 from bot.documents.parsing import parse
+from bot.documents.rows import join_pages
 from bot.documents.sentences import Sentences
+from bot.documents.table import Table, find_tables
 from bot.documents.wording import wording
 from bot.errors import TextError
 
@@ -56,7 +59,13 @@ class Document:
 
     @cached_property
     def blocks(self) -> list[Block]:
-        return parse(self.text)
+        blocks = parse(self.text)
+        join_pages(self.text, blocks)
+        return blocks
+
+    @cached_property
+    def tables(self) -> list[Table]:
+        return list(dict.fromkeys(self._table_of.values()))
 
     @cached_property
     def title(self) -> Block | None:
@@ -91,13 +100,11 @@ class Document:
         return words[0, len(words.text) - len(self.words(turn, labelled=False).text)]
 
     def cells(self, row: Block) -> list[Excerpt]:
-        words = self.words(row)
-        reached = np.maximum.accumulate(words.origin)
-        places = (np.searchsorted(reached, (cell.start, cell.end)) for cell in row.lines)
-        return [
-            words[start, min(stop, start + len(cell.text))].strip(" |")
-            for (start, stop), cell in zip(places, row.lines, strict=True)
-        ]
+        return list(map(cell_words, row.lines))
+
+    def table(self, row: Block) -> Table:
+        """The one that a row, a header or a total belongs to."""
+        return self._table_of[row]
 
     def extent(self, sentences: range) -> Span:
         """The stretch of the user's text that a run of sentences came from."""
@@ -138,6 +145,10 @@ class Document:
         origin = self.sentences.text.origin
         places = [origin[at] if origin[at] >= 0 else origin[at : at + 40].max() for at in starts]
         return np.sort(places), np.argsort(places, kind="stable")
+
+    @cached_property
+    def _table_of(self) -> dict[Block, Table]:
+        return {row: table for table, rows in find_tables(self.text, self.blocks) for row in rows}
 
     @cached_property
     def _pages(self) -> list[int]:

@@ -10,7 +10,7 @@ from bot.documents import furniture, outline, speech
 from bot.documents.blocks import Block
 from bot.documents.lines import Line, runs_on, split_lines
 from bot.documents.marks import ASIDE, ITEM, NOT_READ, hashes, is_definition
-from bot.documents.tables import table_at
+from bot.documents.rows import table_at
 from bot.english.sentences import ends_sentence
 
 FIELDS = {"from", "to", "cc", "bcc", "subject", "date", "sent", "reply-to"}

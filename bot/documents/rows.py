@@ -1,7 +1,6 @@
-"""Tables, as Markdown, a spreadsheet's clipboard or pasted CSV has them."""
+"""The rows of tables, as Markdown, a spreadsheet's clipboard or pasted CSV has them."""
 
 import re
-from collections.abc import Iterator
 from itertools import pairwise
 
 from bot.documents.blocks import Block
@@ -14,6 +13,8 @@ CELLS = {
     mark: re.compile(rf'(?: *"((?:[^"]|"")*+)" *|((?:\\.|[^{mark}])*+))(?:[{mark}]|$)')
     for mark in "|\t,;"
 }
+RULE = re.compile(r"\n[|: ]*+-[-|: ]*+\r?$", re.MULTILINE)
+BETWEEN_TABLES = re.compile(r"\n[^\S\n]*+\n|\w")
 
 
 def table_at(lines: list[Line], at: int) -> tuple[list[Block], int] | None:
@@ -32,10 +33,11 @@ def _table(lines: list[Line], at: int, mark: str) -> tuple[list[Block], int] | N
     rows: list[list[Line]] = []
     ruled, stop = False, at
     while stop < len(lines) and mark in lines[stop].text:
-        if mark == "|" and not lines[stop].text.strip("|:- \t"):
+        text = lines[stop].text
+        if mark == "|" and not text.strip("|:- \t") and ("-" if stop == at + 1 else "--") in text:
             ruled = True
         elif drawn:
-            if lines[stop].text[0] != mark:
+            if text[0] != mark:
                 break
             rows.append(_cells(lines[stop], mark))
         else:
@@ -44,6 +46,8 @@ def _table(lines: list[Line], at: int, mark: str) -> tuple[list[Block], int] | N
                 break
             rows.append(cells)
         stop += 1
+    if ruled and not rows:
+        return [], stop
     if len(rows) < (1 if drawn else 3 if mark in ",;" else 2):
         return None
     blocks = [Block("row", cells) for cells in rows if any(cell.text for cell in cells)]
@@ -73,9 +77,42 @@ def _fits(cells: list[Line], first: list[Line], line: Line, mark: str) -> bool:
 
 
 def _cells(line: Line, mark: str) -> list[Line]:
-    def found() -> Iterator[Line]:
-        for cell in CELLS[mark].finditer(line.text, int(line.text[0] == mark == "|")):
-            if cell[0]:
-                yield line.cut(*cell.span(cell.lastindex or 0))
+    cells = CELLS[mark].finditer(line.text, int(line.text[0] == mark == "|"))
+    return [line.cut(*cell.span(cell.lastindex or 0)) for cell in cells if cell[0]]
 
-    return list(found())
+
+def runs_of_rows(text: str, blocks: list[Block]) -> list[list[Block]]:
+    """The rows of each table, over as many pages as it takes."""
+    runs: list[list[Block]] = []
+    last = None  # row, while only furniture has followed it
+    for block in blocks:
+        if block.kind != "row":
+            last = last if block.furniture else None
+            continue
+        if last and _goes_on(text, runs[-1], block):
+            runs[-1].append(block)
+        else:
+            runs.append([block])
+        last = block
+    return runs
+
+
+def join_pages(text: str, blocks: list[Block]) -> None:
+    """Give the rows on a table's later pages the header from its first."""
+    for first, *rest in runs_of_rows(text, blocks) if "\f" in text else ():
+        is_headed = not rest or rest[0].parent is first or _is_ruled(text, first)
+        for row in rest:
+            row.parent = first if is_headed else None
+
+
+def _goes_on(text: str, run: list[Block], row: Block) -> bool:
+    gap = text[run[-1].end : row.start]
+    if "\f" not in gap:
+        return row.parent is not None or not BETWEEN_TABLES.search(gap)
+    is_new_header = _is_ruled(text, row) and row.text != run[0].text
+    is_under_rule = RULE.search(gap.rpartition("\f")[2])  # of an empty header
+    return len(row.lines) == len(run[0].lines) and not is_new_header and not is_under_rule
+
+
+def _is_ruled(text: str, row: Block) -> bool:
+    return bool(RULE.match(text, text.find("\n", row.end)))

@@ -1,0 +1,29 @@
+"""The words that stand in dates and amounts, and those that label them in a table."""
+
+# The standard library's names follow the locale.
+_MONTH_NAMES = (
+    *("january", "february", "march", "april", "may", "june", "july"),
+    *("august", "september", "october", "november", "december"),
+)
+_DAY_NAMES = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+MONTHS = {name[:n]: month for month, name in enumerate(_MONTH_NAMES, 1) for n in (3, 4, None)}
+WEEKDAYS = {name[:n] for name in _DAY_NAMES for n in (3, 4, 5, None)}
+
+# Powers of ten. The short ones count only after a currency: "5m" is a length, and "$5m" is not.
+SCALES = {
+    **dict.fromkeys(("k", "K", "thousand", "Thousand"), 3),
+    **dict.fromkeys(("M", "mn", "million", "Million"), 6),
+    **dict.fromkeys(("bn", "billion", "Billion"), 9),
+    **dict.fromkeys(("tn", "trillion", "Trillion"), 12),
+}
+MONEY_SCALES = SCALES | {"m": 6, "MM": 6, "b": 9, "B": 9, "T": 12}
+CURRENCY_NAMES = (
+    *("USD", "EUR", "GBP", "JPY", "CHF", "CAD", "AUD", "NZD", "CNY", "RMB", "HKD", "SGD", "INR"),
+    *("SEK", "NOK", "DKK", "PLN", "CZK", "HUF", "BRL", "MXN", "ZAR", "AED", "KRW", "Rs", "kr"),
+)
+ORDINAL_ENDINGS = ("st", "nd", "rd", "th")
+
+NO_VALUE = {"n/a", "na", "n.a.", "#n/a", "nan", "null", "none", "unknown", "tba", "tbc", "tbd"}
+DIALLED_OR_POSTED = {"phone", "telephone", "tel", "mobile", "fax", "zip", "postcode"}
+SUM_LABELS = {"total", "totals", "subtotal", "subtotals", "sum"}
+MEAN_LABELS = {"average", "averages", "avg", "mean"}
