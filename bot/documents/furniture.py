@@ -1,58 +1,96 @@
 """Mark what stands around a text's own matter. Nothing is removed: questions still reach it."""
 
 import re
+from itertools import pairwise, zip_longest
 
 from bot.documents.blocks import Block
+from bot.documents.lines import Line
 from bot.documents.outline import role
+from bot.english.correspondence import CLOSING, GREETING, MAIL_FOOTER, POSTSCRIPT, SENT_FROM
 from bot.english.sentences import ends_sentence
+from bot.english.terms import words_of
 
-FORMULA = re.compile(
-    r"(?P<greeting>(?:Hi|Hello|Hey|Dear|Good \w+)(?: [\w.]+){0,3}(?<!\.)[,:!]?$)"
-    r"|(?P<closing>(?i:(?:\w+ )?(?:regards|sincerely|faithfully|wishes|best|thanks|thank you"
-    r"|cheers)),$|--$|Sent from my )"
-    r"|(?P<reply>.{0,200}\bwrote:$)"
-    r"|(?P<forward>(?i:\W*(?:begin )?forwarded message\W*$))"
-    r"|(?P<original>(?i:\W*original message\W*$))"
-    r"|(?P<rights>(?:Copyright|©) ?(?:©|\([cC]\))? ?\d{4}|.{0,200}\bAll [Rr]ights [Rr]eserved"
+RIGHTS = re.compile(
+    r"(?:Copyright|©) ?(?:©|\([cC]\))? ?\d{4}|.{0,200}\bAll [Rr]ights [Rr]eserved"
     r"|.{0,300}\b[Tt]his (?:document|work|book|manual|publication|article) (?:is|may|can)\b"
-    r".{0,40}\b(?:(?:re)?distributed|licen[sc]ed|reproduced|copied)\b)"
+    r".{0,40}\b(?:(?:re)?distributed|licen[sc]ed|reproduced|copied)\b"
 )
-SIGNATURE = 6  # lines
-OWN_WORDS = 25  # that a mail must have, for what it quotes to be left out of its summary
+SIGNATURE = 12  # blocks
 
 
 def mark_by_wording(blocks: list[Block]) -> None:
-    formulas = [
-        found.lastgroup if block.kind != "turn" and (found := FORMULA.match(block.text)) else None
-        for block in blocks
-    ]
-    for at, (block, formula) in enumerate(zip(blocks, formulas, strict=True)):
-        block.furniture |= bool(formula) or _is_contents_entry(block)
-        if formula == "closing":
-            _mark_signature(blocks[at + 1 : at + 1 + SIGNATURE])
-    _mark_imprint(blocks, formulas)
-    if "reply" in formulas or any(block.kind == "header" and block.label for block in blocks):
-        _mark_quoted_mail(blocks, formulas)
+    notices = [block.kind != "turn" and bool(RIGHTS.match(block.text)) for block in blocks]
+    for block, is_notice in zip(blocks, notices, strict=True):
+        block.furniture |= is_notice or _is_contents_entry(block)
+    _mark_imprint(blocks, notices)
+
+
+def mark_letter(text: str, blocks: list[Block]) -> None:
+    """The greeting, the closing and the signature, in a text that need not be a letter."""
+    for at, block in enumerate(blocks):
+        if block.kind == "paragraph" and len(block.lines) == 1 and len(words := block.text) < 60:
+            block.furniture |= bool(GREETING.match(words) or SENT_FROM.match(words))
+            if words == "--" or (words.endswith(",") and CLOSING.match(words)):
+                _mark_signature(text, blocks[at : at + SIGNATURE])
+
+
+def mark_mail(text: str, blocks: list[Block], sender: Line | None) -> Line | None:
+    """All that frames a mail's own words. Returns the name that it is signed with."""
+    names, signed = set(words_of(sender.text)) if sender else set(), None
+    for at, block in enumerate(blocks):
+        if MAIL_FOOTER.search(block.text[:1000]) and block.kind != "code":
+            _mark_footer(text, blocks, at)
+    for at, (block, after) in enumerate(zip_longest(blocks, blocks[1:])):
+        first = block.lines[0].text
+        words = words_of(first) if len(first) < 40 and block.kind in ("paragraph", "code") else []
+        hails = 0 < len(words) <= 3 and block.text == first and first.endswith(",")
+        if not at and hails:
+            block.furniture = True
+        elif at and (hails or (words and CLOSING.match(first))) and after and _is_name(after):
+            signed = signed or after.lines[0]
+            _mark_signature(text, blocks[at : at + SIGNATURE])
+        elif first == "--" or (at and words and names.issuperset(words) and first[-1] not in ":?"):
+            _mark_signature(text, blocks[at : at + SIGNATURE])
+    mark_letter(text, blocks)
+    return signed
+
+
+def _is_name(block: Block) -> bool:
+    words = block.lines[0].text.split()
+    return block.kind == "paragraph" and len(words) < 4 and all(w[0].isupper() for w in words)
+
+
+def _adjoins(text: str, block: Block, following: Block) -> bool:
+    """Whether no blank line parts them."""
+    return len(f"{text[block.end : following.start]}.".splitlines()) < 3
+
+
+def _mark_footer(text: str, blocks: list[Block], at: int) -> None:
+    """With the short lines that adjoin it, such as a list's address."""
+    blocks[at].furniture = True
+    for before, block in pairwise(blocks[at : at + SIGNATURE]):
+        if not _adjoins(text, before, block) or POSTSCRIPT.match(block.text):
+            break
+        block.furniture = True
 
 
 def _is_contents_entry(block: Block) -> bool:
     return block.text[-1:].isalnum() and "....." in block.text.replace(" ", "")
 
 
-def _mark_signature(following: list[Block]) -> None:
-    """Names and addresses, as far as the next sentence or postscript."""
-    for block in following:
-        text = block.text
-        if block.is_heading and block is not following[0]:
+def _mark_signature(text: str, blocks: list[Block]) -> None:
+    """From a closing, through names, addresses and mottoes, to the next sentence or postscript."""
+    blocks[0].furniture, unbroken = True, True
+    for number, (before, block) in enumerate(pairwise(blocks)):
+        words = block.text
+        unbroken &= _adjoins(text, before, block)
+        is_sentence = ends_sentence(words, ".!?:") and len(words.split()) > 4
+        is_motto = unbroken and (number > 0 or not blocks[0].text.endswith(","))
+        if POSTSCRIPT.match(words) or block.kind in ("quote", "turn", "gap") or block.is_heading:
             break
-        is_sentence = ends_sentence(text) and len(text.split()) > 4
-        if (
-            is_sentence
-            or len(text) > 120
-            or text.replace(".", "").upper().startswith(("PS ", "PS:"))
-        ):
+        if not (is_motto or block.furniture) and (is_sentence or len(words) > 120):
             break
-        if block.kind in ("quote", "header"):
+        if not unbroken and number and (block.kind == "item" or words.endswith(":")):
             break
         block.kind, block.furniture = "row" if block.kind == "row" else "paragraph", True
 
@@ -72,26 +110,11 @@ def mark_by_heading(blocks: list[Block]) -> None:
                 block.furniture = True
 
 
-def _mark_imprint(blocks: list[Block], formulas: list[str | None]) -> None:
+def _mark_imprint(blocks: list[Block], notices: list[bool]) -> None:
     """The terms that follow a copyright notice at the front, as far as the next heading."""
-    front = formulas[: min(30, len(blocks) // 5)]
-    if "rights" in front:
-        following = blocks[front.index("rights") :][:12]
+    front = notices[: min(30, len(blocks) // 5)]
+    if any(front):
+        following = blocks[front.index(True) :][:12]
         ends = [at for at, block in enumerate(following) if block.is_heading]
         for block in following[: ends[0] if ends else 0]:
-            block.furniture = True
-
-
-def _mark_quoted_mail(blocks: list[Block], formulas: list[str | None]) -> None:
-    """What a reply quotes is not its news. What a mail forwards, or all that it holds, is."""
-    own = sum(len(b.text.split()) for b in blocks if b.kind != "quote" and not b.furniture)
-    forwarded = earlier = False
-    for block, formula in zip(blocks, formulas, strict=True):
-        forwarded = formula == "forward" or (forwarded and formula != "reply")
-        earlier |= formula == "original"
-        if (
-            (earlier or block.kind == "quote")
-            and not forwarded
-            and (own >= OWN_WORDS or ("reply" in formulas and own))
-        ):
             block.furniture = True

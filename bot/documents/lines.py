@@ -64,6 +64,15 @@ def _lines(page: str, at: int) -> list[Line]:
     return lines
 
 
+def outside_code(lines: list[Line]) -> Iterator[int]:
+    """The numbers of the lines that hold something, and stand between no fences."""
+    fences = [at for at, line in enumerate(lines) if line.text.count("```") == 1]
+    fences = [at for at in fences if lines[at].text.startswith("```")]
+    bounds = [-1, *fences[: len(fences) // 2 * 2], len(lines)]
+    for start, stop in zip(bounds[::2], bounds[1::2], strict=True):
+        yield from (at for at in range(start + 1, stop) if lines[at].text)
+
+
 def _margins(page: list[Line]) -> Iterator[Line]:
     """What a reader set aside at a page's top and foot, and its footnotes."""
     filled = [line for line in page if line.text]

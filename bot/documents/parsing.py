@@ -6,14 +6,13 @@ paragraph, and gives no offsets within a line.
 
 from collections.abc import Callable, Iterator
 
-from bot.documents import furniture, outline, speech
+from bot.documents import furniture, outline, speech, threads
 from bot.documents.blocks import Block
 from bot.documents.lines import Line, runs_on, split_lines
-from bot.documents.marks import ASIDE, ITEM, NOT_READ, hashes, is_definition
+from bot.documents.marks import ASIDE, ITEM, NOT_READ, NOTE, hashes, is_definition
 from bot.documents.rows import table_at
 from bot.english.sentences import ends_sentence
 
-FIELDS = {"from", "to", "cc", "bcc", "subject", "date", "sent", "reply-to"}
 UNSEEN = {"<!--": "-->", "<script": "</script>", "<style": "</style>"}
 DEEPEST = 8  # quotations within quotations
 
@@ -24,9 +23,11 @@ def parse(text: str) -> list[Block]:
     lines, heads = split_lines(text)
     if (blocks := speech.cues(lines)) is None:
         front, at = _front_matter(lines)
-        blocks = list(_blocks(lines[at:], 0))
-        speech.keep_turns(blocks)
-        outline.find_headings(blocks)
+        if not (blocks := threads.thread(text, lines[at:], _plain)):
+            blocks = _plain(lines[at:])
+            speech.keep_turns(blocks)
+            furniture.mark_letter(text, blocks)
+        outline.find_headings(_outlined(blocks))
         blocks = outline.with_title(front + blocks)
     blocks += [Block("paragraph", [line], furniture=True) for line in heads]
     blocks = sorted((b for b in blocks if b.text.strip()), key=lambda block: block.lines[0].start)
@@ -34,8 +35,22 @@ def parse(text: str) -> list[Block]:
         block.speaker, block.turn = block.label, number
     furniture.mark_by_wording(blocks)
     outline.connect(blocks)
+    for block in blocks:
+        if block.heading and block.heading.turn not in (-1, block.turn):  # another mail's
+            block.heading = None
     furniture.mark_by_heading(blocks)
     return blocks
+
+
+def _outlined(blocks: list[Block]) -> list[Block]:
+    """Where people take turns, a short line or a question is what someone said, and no heading."""
+    if len({block.turn for block in blocks if block.speaker}) < 2:
+        return blocks
+    return [b for b in blocks if b.turn < 0 or b.kind == "turn" or b.text.startswith(NOTE)]
+
+
+def _plain(lines: list[Line]) -> list[Block]:
+    return list(_blocks(lines, 0))
 
 
 def _blocks(lines: list[Line], depth: int) -> Iterator[Block]:
@@ -90,7 +105,7 @@ def _quotation(lines: list[Line], at: int, depth: int) -> tuple[list[Block], int
     inner = [line.cut(1) for line in lines[at:stop]]
     blocks = list(_blocks(inner, depth + 1))
     for block in blocks:
-        if block.kind != "header" and block.kind != "row":
+        if block.kind != "row":
             block.kind, block.level = "quote", 0
     return blocks, stop
 
@@ -130,30 +145,6 @@ def _underlined(lines: list[Line], at: int) -> Found:
     if divides or ends_sentence(line.text, ".:") or line.text[0] in "-*$":
         return None
     return [Block("heading", [line], min("=-~^".index(under[0]), 2) + 1)], at + 2
-
-
-def _headers(lines: list[Line], at: int) -> Found:
-    """A mail's headers: two or more, and one of them names the sender."""
-    if _field(lines[at].text) not in FIELDS:
-        return None
-    blocks: list[Block] = []
-    names: set[str] = set()
-    for stop in range(at, min(at + 200, len(lines)) + 1):
-        if stop == len(lines) or not (line := lines[stop]).text:
-            break
-        if (name := _field(line.text)) in names:  # a mail has each once
-            break
-        if name:
-            names |= FIELDS & {name}
-            known = line.cut(0, len(name))
-            blocks.append(Block("header", [line.cut(len(name) + 1)], label=known, furniture=True))
-        elif line.indent > lines[at].indent:
-            blocks[-1].lines.append(line)
-        else:
-            break
-    # "From: Oslo" and "To: Bergen" alone are a journey.
-    is_mail = "from" in names and (names - {"from", "to"} or any("@" in b.text for b in blocks))
-    return (blocks, stop) if is_mail else None
 
 
 def _item(lines: list[Line], at: int) -> Found:
@@ -199,7 +190,6 @@ def _paragraph_end(lines: list[Line], first: int, hanging: bool) -> int:
 RULES: tuple[Callable[[list[Line], int], Found], ...] = (
     _code,
     _single_line,
-    _headers,
     _underlined,
     _item,
     table_at,
@@ -220,9 +210,3 @@ def _fence(text: str) -> str:
 
 def _is_rule(text: str) -> bool:
     return len(text) >= 3 and text[0] in "-=*_~" and not text.strip(text[0] + " ") and text != "~~~"
-
-
-def _field(text: str) -> str:
-    name, colon, rest = text[:40].partition(":")
-    is_name = colon and rest[:1].isspace() and name.replace("-", "").isalpha()
-    return name.lower() if is_name and name.isascii() else ""

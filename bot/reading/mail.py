@@ -13,8 +13,10 @@ from bot.reading.limits import check_length
 
 HEADERS = ("From", "To", "Cc", "Subject", "Date")
 NEXT_MESSAGE = "---"
+SIGNATURE = "-- "
 # A relay may add it. It would hide a soft line break, or the name of a part's encoding.
 PADDING = re.compile(rb"(?<![ \t])[ \t]++(?=\r?\n)")
+FLOWED = re.compile(rb'(?i)format="?flowed')  # there a space at the end of a line has a meaning
 
 
 def read(data: bytes) -> str:
@@ -26,7 +28,9 @@ def parse(data: bytes) -> Any:
         data = plain.read(data).encode()
     if b"\n" not in data:  # its lines end in CR alone
         data = data.replace(b"\r", b"\n")
-    return email.message_from_bytes(PADDING.sub(b"", data.lstrip()), policy=email.policy.default)
+    if not FLOWED.search(data):
+        data = PADDING.sub(b"", data)
+    return email.message_from_bytes(data.lstrip(), policy=email.policy.default)
 
 
 def blocks(message: Any) -> list[str]:
@@ -78,7 +82,24 @@ def _body(part: Any, forwarded: list[Any]) -> Iterator[str]:
 
         yield from markdown.outlined(html.blocks(text_of(part)))
     else:
-        yield text_of(part).replace("\r\n", "\n").strip("\n").rstrip()
+        text = text_of(part).replace("\r\n", "\n")
+        if str(part.get_param("format")).lower() == "flowed":
+            text = _unflowed(text, str(part.get_param("delsp")).lower() == "yes")
+        yield text.strip("\n").rstrip()
+
+
+def _unflowed(text: str, added_space: bool) -> str:
+    """RFC 3676: a line that ends in a space goes on in the next, if that is quoted as deeply."""
+    parts: list[str] = []
+    open_marks = None  # of the line before, if it goes on
+    for line in text.split("\n"):
+        marks = line[: len(line) - len(line.lstrip(">"))]
+        words = line[len(marks) :].removeprefix(" ")
+        if marks != open_marks or words in ("", SIGNATURE) or words[0] == ">":
+            parts.append(f"\n{marks} " if marks else "\n")
+        open_marks = marks if words.endswith(" ") and words.strip() and words != SIGNATURE else None
+        parts.append(words[:-1] if added_space and open_marks is not None else words)
+    return "\n".join(line.rstrip() for line in "".join(parts).split("\n"))
 
 
 def _fullest(forms: list[Any], forwarded: list[Any]) -> list[str]:

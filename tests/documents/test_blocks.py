@@ -224,6 +224,7 @@ def test_a_mail_keeps_its_postscript(bot, shape):
     assert [words for kind, words in shape(text) if kind != "furniture"] == [
         "It is done.",
         "PS The gate code is 4471.",
+        "Is it done?",
     ]
     assert "4471" in bot.answer(text, "What is the gate code?").read()
 
