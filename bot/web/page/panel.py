@@ -22,23 +22,7 @@ from bot.web.workers import Job
 
 STATIC = Path(__file__).with_name("static")
 EXAMPLES = Path(__file__).with_name("examples")
-STYLES = ("page.css", "source.css", "small.css")
-SCRIPTS = (
-    "dom.js",
-    "model.js",
-    "server.js",
-    "drawing.js",
-    "source.js",
-    "matrix.js",
-    "map.js",
-    "log.js",
-    "texts.js",
-    "composer.js",
-    "turns.js",
-    "save.js",
-    "keep.js",
-    "main.js",
-)
+STYLESHEETS = ("page.css", "source.css", "small.css")
 
 
 def panel(service: Service, height: str) -> gr.HTML:
@@ -137,12 +121,14 @@ def panel(service: Service, height: str) -> gr.HTML:
             for path in sorted(EXAMPLES.glob("*.txt"))
         ],
     }
+    styles = "".join(map(_static, STYLESHEETS))
     return gr.HTML(
-        html_template=f"<style>{''.join(map(_static, STYLES))}</style>{_static('page.html')}",
-        js_on_load="\n".join(["const setup = JSON.parse(props.setup);", *map(_static, SCRIPTS)]),
+        html_template=f"<style>{styles}</style>{_static('page.html')}",
+        js_on_load=_static("load.js"),
         apply_default_css=False,
         server_functions=[start, more, stop, draw, suggest, recall, forget],
         setup=json.dumps(setup),
+        modules=json.dumps({path.name: _static(path.name) for path in STATIC.glob("*.js")}),
     )
 
 

@@ -1,8 +1,13 @@
 // The message being written: its words, which of them were pasted, and its files.
 
+import { make, root, ui } from "./dom.js";
+import { report } from "./log.js";
+import { model, setup } from "./model.js";
+import { Refusal } from "./server.js";
+
 const SUDDEN = 80; // characters; more at a stroke come from a phone's clipboard or from dictation
 let pastes = []; // null stands for words that may or may not have been pasted
-let attached = [];
+export let attached = [];
 
 /** Half of a surrogate pair has no UTF-8 form, and a text box has only one kind of line break. */
 function tidy(text) {
@@ -18,13 +23,13 @@ function pastedPart(message) {
   return message.slice(start, Math.max(...found.map((paste) => message.indexOf(paste) + paste.length)));
 }
 
-function currentDraft() {
+export function currentDraft() {
   const message = tidy(ui.message.value);
   return { message, pasted: pastedPart(message), files: attached };
 }
 
 /** Put a message that was not sent back in the box, before whatever is there by now. */
-function giveBack({ message, pasted, files = [] }) {
+export function giveBack({ message, pasted, files = [] }) {
   ui.message.value = [message, ui.message.value].filter(Boolean).join("\n");
   if (pasted !== "") pastes.push(pasted);
   attach([...files, ...attached]);
@@ -39,7 +44,7 @@ function attach(files) {
   ui.attached.replaceChildren(...chips);
 }
 
-function emptyComposer() {
+export function emptyComposer() {
   ui.message.value = "";
   pastes = [];
   attach([]);
@@ -81,7 +86,7 @@ async function takeDrop({ items }) {
 }
 
 /** Refuse here what the server would refuse only after the whole upload. */
-async function checkDraft({ message, files }) {
+export async function checkDraft({ message, files }) {
   if (message.length > setup.maxCharacters) {
     throw new Refusal(`The text is over the limit of ${setup.maxCharacters.toLocaleString("en")} characters.`);
   }
@@ -96,15 +101,7 @@ async function checkDraft({ message, files }) {
   }
 }
 
-ui.form.onsubmit = (event) => {
-  event.preventDefault();
-  const draft = currentDraft();
-  if (!draft.message && !draft.files.length) return;
-  emptyComposer();
-  send(draft);
-};
 ui.message.onkeydown = (event) => {
-  if (event.key === "Escape") stop();
   // Safari ends the composition before the Enter that confirms it, and marks that key with 229.
   if (event.key !== "Enter" || event.shiftKey || event.isComposing || event.keyCode === 229) return;
   event.preventDefault();

@@ -1,9 +1,12 @@
 // A text as elements, with the way from each of its offsets to a place among them.
 
+import { lastAtMost, make } from "./dom.js";
+import { callOn } from "./server.js";
+
 const PART = 4000; // characters; the browser skips each part while it is out of sight
 const TAGS = { code: "pre", quote: "blockquote" };
 
-class Drawing {
+export class Drawing {
   /** `blocks` are as layout.py makes them, with their spans as JavaScript counts. */
   constructor(text, blocks) {
     Object.assign(this, { text, parts: [], runs: [], headings: [], pages: [] });

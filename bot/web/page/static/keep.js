@@ -1,12 +1,16 @@
 // The chat over a reload or a visit to another page. It is kept in sessionStorage, which no other
 // tab can read.
 
+import { attached, currentDraft } from "./composer.js";
+import { root, ui } from "./dom.js";
+import { state } from "./model.js";
+
 const STORE = `gistbot ${location.pathname} ${[...document.querySelectorAll(".gist")].indexOf(root)}`;
 const AWAY = 60_000; // milliseconds for which a frame's chat outlasts the frame
 let left = null; // when the page was left
 let restoring = true; // until it is done, the store holds more than the page does
 
-const controls = () => [ui.model, ui.length, ui.style, ...ui.settings.querySelectorAll("input")];
+export const controls = () => [ui.model, ui.length, ui.style, ...ui.settings.querySelectorAll("input")];
 
 function snapshot() {
   const turns = state.turns.filter((turn) => !turn.draft);
@@ -21,7 +25,7 @@ function snapshot() {
       return { text, name, label, size, keys, asked, removed };
     }),
     turns: turns.map((turn) => {
-      const reply = runs.find((run) => run.turn === turn)?.earlier ?? turn.reply;
+      const reply = state.runs.find((run) => run.turn === turn)?.earlier ?? turn.reply;
       const { tokens, notes, evidence, passages, ending } = reply;
       return {
         turn: { said: turn.said, label: turn.label, shape: turn.shape },
@@ -45,7 +49,7 @@ function store(kept) {
 }
 
 /** Returns whether all was kept. A text that does not fit is left to the server, the longest first. */
-function keep() {
+export function keep() {
   if (restoring) return true;
   store(null);
   if (!state.turns.length && !ui.message.value) return true;
@@ -75,39 +79,8 @@ function stored() {
   }
 }
 
-async function restoreSource({ text, ...facts }) {
-  if (text === null && !facts.removed) {
-    text = (await call("recall", facts.keys.at(-1)).catch(() => ({}))).text;
-  }
-  return Object.assign(new Source(text ?? "", facts.name), facts, { removed: !text });
-}
-
-async function restore(kept) {
-  for (const [at, each] of controls().entries()) each[each.type === "checkbox" ? "checked" : "value"] = kept.controls[at];
-  if (ui.model.selectedIndex < 0) ui.model.selectedIndex = 0;
-  followModel();
-  for (const draft of kept.drafts.reverse()) giveBack(draft);
-  root.inert = true;
-  const sources = await Promise.all(kept.sources.map(restoreSource));
-  root.inert = false;
-  sources.filter((source) => !source.removed).forEach(addText);
-  choose(state.texts.filter((source) => source.asked));
-  for (const { turn, brought, places, facts, tokens } of kept.turns) {
-    Object.assign(turn, { draft: null, brought: brought.map((at) => sources[at]), reply: new Reply() });
-    turn.reply.sources = places.map(([at, start]) => ({ source: sources[at], start }));
-    appendTurn(turn);
-    for (const token of tokens) addToken(turn, token);
-    Object.assign(turn.reply, facts);
-    drawEnding(turn);
-  }
-  const last = state.turns.findLast((turn) => takesMap(turn.reply));
-  if (last) turnTo(last.reply);
-  if (!sourceView.source) showText(state.texts.at(-1) ?? null);
-  const lost = sources.filter((source, at) => source.removed && !kept.sources[at].removed);
-  report(lost.map((source) => `${source.label} was too long to keep. Add it again.`).join(" "));
-}
-
-async function resume() {
+/** Hand what was kept to `restore`, and keep the chat from then on. */
+export async function resume(restore) {
   const kept = stored();
   window.name ||= "gistbot";
   try {
@@ -123,6 +96,5 @@ addEventListener("beforeunload", (event) => keep() || event.preventDefault());
 addEventListener("pagehide", () => {
   left = Date.now();
   keep();
-  stop();
 });
 addEventListener("pageshow", () => (left = null));

@@ -1,12 +1,16 @@
 // The conversation on the screen.
 
+import { copied, make, shorten, ui } from "./dom.js";
+import { marked, pointAtWord, showCitation, shown, showReply, turnTo } from "./map.js";
+import { state } from "./model.js";
+
 let wasAtEnd = null; // it holds until the next frame, so that a burst of tokens is measured once
 
 /**
  * Call before a change, to stay at the end of the log unless the reader has scrolled away. Only
  * words that come at a reader's pace may push the start of the last reply out of sight.
  */
-function keepUp(paced = false, height = null) {
+export function keepUp(paced = false, height = null) {
   if (wasAtEnd !== null) return;
   const { log } = ui;
   wasAtEnd = log.scrollHeight - log.scrollTop - (height ?? log.clientHeight) < 60;
@@ -25,17 +29,17 @@ function scrollToEnd() {
 }
 
 /** Say what went wrong, or with nothing, that it is over. */
-function report(problem = "") {
+export function report(problem = "") {
   ui.problem.textContent = problem;
   scrollToEnd();
 }
 
-function countTurns() {
+export function countTurns() {
   ui.welcome.hidden = state.turns.length > 0;
   ui.clear.disabled = ui.saveMarkdown.disabled = !state.turns.length;
 }
 
-function appendTurn(turn) {
+export function appendTurn(turn) {
   state.turns.push(turn);
   turn.node = ui.turns.appendChild(make("div", "turn"));
   turn.node.append(make("div", "said", "", { dir: "auto" }), drawReply(turn.reply));
@@ -44,21 +48,21 @@ function appendTurn(turn) {
   scrollToEnd();
 }
 
-function removeTurn(turn) {
+export function removeTurn(turn) {
   state.turns = state.turns.filter((each) => each !== turn);
   turn.node.remove();
   countTurns();
 }
 
 /** Until the server has a message, it is not known which part of it is a text. */
-function drawSaid({ node, draft, said, label, brought }) {
+export function drawSaid({ node, draft, said, label, brought }) {
   const names = draft?.files.map((file) => file.name) ?? brought.map((each) => `${each.label} · ${each.size}`);
   const words = make("div", "", label || (draft ? shorten(draft.message, 300) : said));
   node.firstChild.replaceChildren(words, ...names.map((name) => make("div", "brought", name)));
 }
 
 /** Pointing works in the reply that the map is about. A click or a key turns the map to another. */
-function drawReply(reply) {
+export function drawReply(reply) {
   const words = make("div", "words", "", { dir: "auto", tabIndex: 0 });
   words.setAttribute("aria-description", "Use the arrow keys to see each word's source.");
   reply.node = make("div", "reply");
@@ -89,11 +93,11 @@ function drawReply(reply) {
   return reply.node;
 }
 
-function drawProgress(reply, progress) {
+export function drawProgress(reply, progress) {
   if (progress) reply.node.querySelector("progress").value = progress;
 }
 
-function drawWord(reply, word) {
+export function drawWord(reply, word) {
   const words = reply.node.firstChild;
   if (!word.span) {
     word.span = make("span", "", "", { index: reply.words.lastIndexOf(word) });
@@ -111,8 +115,7 @@ function drawWord(reply, word) {
   reply.node.dataset.kind = reply.kind;
 }
 
-function drawEnding(turn) {
-  const { reply } = turn;
+export function drawEnding(reply, retry) {
   const { node, evidence, passages } = reply;
   node.setAttribute("aria-busy", false);
   node.querySelector("progress").remove();
@@ -131,7 +134,7 @@ function drawEnding(turn) {
     copy.textContent = (await copied(node.firstChild, reply.text)) ? "Copied" : "Selected: now copy it";
     setTimeout(() => (copy.textContent = "Copy"), 2000);
   };
-  const again = make("button", "quiet retry", "Retry", { onclick: () => retry(turn) });
+  const again = make("button", "quiet retry", "Retry", { onclick: retry });
   node.appendChild(make("div", "actions")).append(copy, again);
 }
 

@@ -1,8 +1,19 @@
 // The controls, and the start.
 
+import { currentDraft, emptyComposer } from "./composer.js";
+import { calm, confirmed, make, root, ui } from "./dom.js";
+import { keep, resume } from "./keep.js";
+import { countTurns, report } from "./log.js";
+import { shown, showReply, showText } from "./map.js";
+import { model, setup, state } from "./model.js";
+import { restore } from "./restore.js";
+import { saveJson, saveMarkdown, savePng } from "./save.js";
+import { forgetOnServer } from "./server.js";
+import { send, stop } from "./turns.js";
+
 async function clear() {
   if (!(await confirmed("Clear this chat and its texts? That cannot be undone.", "Clear"))) return;
-  for (const run of runs) run.control.abort();
+  for (const run of state.runs) run.control.abort();
   forgetOnServer(state.texts);
   Object.assign(state, { texts: [], turns: [] });
   for (const list of [ui.turns, ui.texts, ui.questions]) list.replaceChildren();
@@ -59,13 +70,22 @@ ui.menu.onkeydown = ({ key }) => (ui.menu.open &&= key !== "Escape");
 ui.settings.onsubmit = (event) => event.preventDefault();
 ui.model.onchange = followModel;
 ui.length.onchange = ui.style.onchange = reshape;
+ui.form.onsubmit = (event) => {
+  event.preventDefault();
+  const draft = currentDraft();
+  if (!draft.message && !draft.files.length) return;
+  emptyComposer();
+  send(draft);
+};
+ui.message.addEventListener("keydown", ({ key }) => key === "Escape" && stop());
 ui.stop.onclick = stop;
 ui.clear.onclick = clear;
 ui.savePng.onclick = savePng;
 ui.saveJson.onclick = () => saveJson(shown);
 ui.saveMarkdown.onclick = () => saveMarkdown(state.turns);
 addEventListener("gradio:iframe-resizer-ready", followFrame);
+addEventListener("pagehide", stop);
 
 followFrame();
+resume(restore);
 followModel();
-resume();

@@ -1,13 +1,18 @@
 // The link between a reply's words and the source. The map is about one reply at a time.
 
+import { lastAtMost, percent, root, ui } from "./dom.js";
+import { MatrixView } from "./matrix.js";
+import { overall, state, strongest } from "./model.js";
+import { SourceView } from "./source.js";
+
 const LEVELS = [0.02, 0.08, 0.2, 0.45, 0.75];
-const sourceView = new SourceView(ui.source, ui.outline);
-const matrixView = new MatrixView(ui.matrix, (word, start) => {
+export const sourceView = new SourceView(ui.source, ui.outline);
+export const matrixView = new MatrixView(ui.matrix, (word, start) => {
   const weight = word && percent(word.weights.get(start) ?? 0);
   ui.readout.value = word ? `${word.text} ← ${shown.label(start)}: ${weight}` : "";
 });
-let shown = null; // the reply that the map is about
-let marked = []; // the reply words that are lit
+export let shown = null; // the reply that the map is about
+export let marked = []; // the reply words that are lit
 
 function unmark() {
   for (const span of marked.splice(0)) span.classList.remove("pointed", "drew");
@@ -34,7 +39,7 @@ function light(words, ...more) {
 }
 
 /** Make the map show a reply as a whole, or only some of its words. */
-function showReply(reply, words = reply?.words ?? []) {
+export function showReply(reply, words = reply?.words ?? []) {
   unmark();
   if (reply !== shown) {
     shown?.node.classList.remove("shown");
@@ -45,7 +50,7 @@ function showReply(reply, words = reply?.words ?? []) {
   matrixView.show(reply);
 }
 
-function showText(source) {
+export function showText(source) {
   sourceView.show(source);
   ui.about.textContent = source ? `${source.label} · ${source.size}` : "";
   root.classList.toggle("reading", Boolean(source));
@@ -60,18 +65,18 @@ function showPlace(place) {
 }
 
 /** Where a word came from. Null for the product's own wording. */
-function origin(word) {
+export function origin(word) {
   return word.quotes ?? strongest(word.weights)[0]?.[0] ?? null;
 }
 
-function showWord(reply, word) {
+export function showWord(reply, word) {
   showReply(reply, [word]);
   if (origin(word) !== null) showPlace(reply.locate(origin(word)));
   matrixView.follow(word);
 }
 
 /** Show a whole reply, at its evidence or at the first word that it drew on. */
-function turnTo(reply) {
+export function turnTo(reply) {
   reply.cited = null;
   showReply(reply);
   const first = reply.words.find((word) => origin(word) !== null);
@@ -79,14 +84,14 @@ function turnTo(reply) {
   else if (first) showPlace(reply.locate(origin(first)));
 }
 
-function showCitation(reply, citation) {
+export function showCitation(reply, citation) {
   reply.cited = citation;
   openSource();
   showReply(reply);
   showPlace(reply.locate(citation.start, citation.end));
 }
 
-function pointAtWord(reply, word) {
+export function pointAtWord(reply, word) {
   showWord(reply, word);
   word.span.classList.add("pointed");
   marked.push(word.span);
@@ -125,7 +130,7 @@ function setView(view) {
   showReply(shown);
 }
 
-function openSource() {
+export function openSource() {
   setView(sourceView.style);
 }
 

@@ -1,6 +1,9 @@
 // The classic matrix: a row for each word that the model wrote, a column for each source word.
 // Only the part in sight is drawn.
 
+import { make, root, shorten, ui } from "./dom.js";
+import { overall, strongest } from "./model.js";
+
 const MARGIN = { left: 116, top: 96 }; // for the labels
 const BAND = { rows: 50, most: 16 }; // a picture's bands, and how many stand under each other
 
@@ -14,7 +17,7 @@ function gridSize({ rows, columns }, cell) {
   return [MARGIN.left + columns.length * cell.width + 70, MARGIN.top + rows.length * cell.height + 12];
 }
 
-class MatrixView {
+export class MatrixView {
   constructor(pane, onPoint) {
     this.pane = pane;
     this.canvas = pane.querySelector("canvas");

@@ -1,17 +1,23 @@
 // The data behind the page.
 
-const state = {
+import { lastAtMost, shorten, ui } from "./dom.js";
+import { host } from "./host.js";
+
+export const setup = host.setup;
+
+export const state = {
   texts: [], // the Sources that can be asked
   turns: [], // each has what the user said and brought, and a Reply
+  runs: [], // the turns that wait for their replies; the first is under way
 };
 
-const model = () => setup.models[ui.model.selectedIndex];
+export const model = () => setup.models[ui.model.selectedIndex];
 
 // For a text's size. Marks that stand alone, as Markdown's do, are not words.
 const COUNTED = /[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}]|[\p{L}\p{N}][^\s\p{sc=Han}\p{sc=Hira}\p{sc=Kana}]*/gu;
 
 /** A text that replies point into. Its offsets count characters, as Python's do. */
-class Source {
+export class Source {
   constructor(text, name) {
     Object.assign(this, { name, keys: [], asked: false, removed: false });
     this.hold(text);
@@ -44,7 +50,7 @@ class Source {
 }
 
 /** One reply. Its offsets point into all the texts that there were, joined. */
-class Reply {
+export class Reply {
   constructor() {
     this.sources = []; // each with its `start`
     this.text = "";
@@ -115,7 +121,7 @@ class Reply {
 }
 
 /** The most that any of these reply words gave to each source word. */
-function overall(words) {
+export function overall(words) {
   const most = new Map();
   for (const { weights } of words) {
     for (const [start, weight] of weights) most.set(start, Math.max(weight, most.get(start) ?? 0));
@@ -123,6 +129,6 @@ function overall(words) {
   return most;
 }
 
-function strongest(weights) {
+export function strongest(weights) {
   return [...weights].sort((a, b) => b[1] - a[1]);
 }

@@ -1,15 +1,8 @@
-// Ways out of the page: the clipboard, and files.
+// The files that the page saves.
 
-/** A frame may lack the right to the clipboard, and plain HTTP has none. Then `node` is selected. */
-async function copied(node, text) {
-  try {
-    await navigator.clipboard.writeText(text);
-    return true;
-  } catch {
-    getSelection().selectAllChildren(node);
-    return document.execCommand("copy");
-  }
-}
+import { make } from "./dom.js";
+import { report } from "./log.js";
+import { matrixView } from "./map.js";
 
 function download(name, blob) {
   const href = URL.createObjectURL(blob);
@@ -17,7 +10,7 @@ function download(name, blob) {
   setTimeout(() => URL.revokeObjectURL(href), 10000);
 }
 
-function savePng() {
+export function savePng() {
   matrixView.picture().toBlob((blob) => {
     if (blob) download("attention.png", blob);
     else report("The picture is too large for this browser. Save JSON has the numbers.");
@@ -25,7 +18,7 @@ function savePng() {
 }
 
 /** Offsets point into `source`, which is all the texts joined. */
-function saveJson(reply) {
+export function saveJson(reply) {
   const texts = reply.sources.map(({ source, start }) => ({ name: source.name, start }));
   const room = (at) => (texts[at + 1] ? texts[at + 1].start - texts[at].start - 2 : 0);
   const whole = reply.sources.map(({ source }, at) => (source.removed ? " ".repeat(room(at)) : source.text));
@@ -40,7 +33,7 @@ function saveJson(reply) {
   download("attention.json", new Blob([JSON.stringify(numbers)], { type: "application/json" }));
 }
 
-function saveMarkdown(turns) {
+export function saveMarkdown(turns) {
   // Escaped, so that a Markdown viewer shows the text and never runs or restyles it.
   const literal = (text) =>
     text.trim().replace(/[\\`*_[\]<>#|~$&]|^[=+-]{2}/gm, "\\$&").replace(/\r?\n/g, "  \n");

@@ -1,10 +1,12 @@
-// Calls to the functions in page.py.
+// Calls to the functions in panel.py.
+
+import { host } from "./host.js";
 
 /** The server read a request and turned it down, so the same again would fare no better. */
-class Refusal extends Error {}
+export class Refusal extends Error {}
 
-async function call(name, data) {
-  const answer = await server[name](data).catch(() => null);
+export async function call(name, data) {
+  const answer = await host.server[name](data).catch(() => null);
   if (!answer) throw new Error(await whyNoAnswer());
   if (answer.error) throw new Refusal(answer.error);
   return answer;
@@ -19,18 +21,18 @@ async function whyNoAnswer() {
 }
 
 /** Have the server work on one text. */
-async function callOn(name, source) {
+export async function callOn(name, source) {
   const answer = await call(name, source.sent(false));
   return (answer.resend ? await call(name, source.sent(true)) : answer).result;
 }
 
 /** The events of one reply. They are fetched as fast as they are made, whatever the reader's pace. */
-async function* exchange(ask, texts, files, signal, whole = false) {
+export async function* exchange(ask, texts, files, signal, whole = false) {
   const body = { ...ask, texts: texts.map((source) => source.sent(whole)) };
   const form = { binary: true, data: { ...files, ask: JSON.stringify(body) } };
   const started = call("start", files.length ? form : body);
   const stopped = new Promise((_, fail) => signal.addEventListener("abort", () => fail(signal.reason)));
-  stopped.catch(() => started).then(({ job }) => server.stop(job), () => {});
+  stopped.catch(() => started).then(({ job }) => host.server.stop(job), () => {});
   const { job } = await Promise.race([stopped, started]);
 
   const fetchMore = () => {
@@ -51,7 +53,7 @@ async function* exchange(ask, texts, files, signal, whole = false) {
   }
 }
 
-function forgetOnServer(sources) {
+export function forgetOnServer(sources) {
   const keys = sources.flatMap((source) => source.keys);
-  if (keys.length) server.forget({ keys });
+  if (keys.length) host.server.forget({ keys });
 }

@@ -1,7 +1,10 @@
 // The pane that shows one text. It is lit with CSS highlights, which change no element, so an
 // update costs the same in a long document as in a short one.
 
-class SourceView {
+import { calm, make, shorten } from "./dom.js";
+import { Drawing } from "./drawing.js";
+
+export class SourceView {
   constructor(pane, outline) {
     Object.assign(this, { pane, outline, source: null, style: "source", drawing: null });
     Object.assign(this, { marks: [], goal: null, painted: [] });

@@ -1,6 +1,12 @@
-// The list of texts: which there are, which are asked first, and questions to ask of them.
+// The list of texts: which there are, and which are asked first.
 
-function addText(source) {
+import { confirmed, make, ui } from "./dom.js";
+import { keep } from "./keep.js";
+import { openSource, showReply, showText, sourceView } from "./map.js";
+import { state } from "./model.js";
+import { forgetOnServer } from "./server.js";
+
+export function addText(source) {
   const check = make("input", "", "", { type: "checkbox", title: "Ask this text first" });
   check.setAttribute("aria-label", `Ask ${source.label} first`);
   check.onchange = () => choose(state.texts.filter((each) => each.chip.firstChild.checked));
@@ -22,7 +28,7 @@ function addText(source) {
 }
 
 /** With none chosen, the newest is. */
-function choose(sources) {
+export function choose(sources) {
   const chosen = sources.length ? sources : state.texts.slice(-1);
   for (const source of state.texts) source.asked = source.chip.firstChild.checked = chosen.includes(source);
   ui.questions.replaceChildren();
@@ -39,20 +45,4 @@ function removeText(source) {
   showReply(null);
   if (sourceView.source === source) showText(state.texts.at(-1) ?? null);
   keep();
-}
-
-async function suggest(source) {
-  const questions = await callOn("suggest", source).catch(() => []);
-  if (!source.asked || !state.texts.includes(source)) return;
-  const chips = questions.map((message) => {
-    const chip = make("button", "", message);
-    chip.onclick = () => {
-      chip.remove();
-      ui.message.focus({ preventScroll: true });
-      send({ message });
-    };
-    return chip;
-  });
-  keepUp();
-  ui.questions.replaceChildren(...chips);
 }

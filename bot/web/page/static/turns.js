@@ -1,10 +1,18 @@
 // A turn from Send to the end of its reply. Turns wait for each other, so none cuts another short.
 
+import { checkDraft, giveBack } from "./composer.js";
+import { make, ui } from "./dom.js";
+import { appendTurn, drawEnding, drawProgress, drawReply, drawSaid, drawWord, keepUp, removeTurn, report } from "./log.js";
+import { origin, shown, showReply, showText, showWord, turnTo } from "./map.js";
+import { model, Reply, setup, Source, state } from "./model.js";
+import { callOn, exchange, Refusal } from "./server.js";
+import { addText, choose } from "./texts.js";
+
 const PACE = 45; // milliseconds a token
-const runs = []; // the first is under way
+const { runs } = state;
 
 /** `label` stands in the chat for a control's request, which has no message. */
-function send({ message = "", pasted = "", files = [], label = "" }) {
+export function send({ message = "", pasted = "", files = [], label = "" }) {
   const shape = { length: ui.length.value, style: ui.style.value || "prose" };
   const turn = { draft: { message, pasted, files }, said: "", brought: [], label, shape, reply: new Reply() };
   appendTurn(turn);
@@ -25,7 +33,7 @@ function isWhole(reply) {
   return reply.ending === "stop" || reply.ending === "length";
 }
 
-function stop() {
+export function stop() {
   runs[0]?.control.abort();
 }
 
@@ -103,7 +111,7 @@ function begin(turn, known, { said, texts }) {
   drawSaid(turn);
 }
 
-function addToken(turn, token) {
+export function addToken(turn, token) {
   const { reply } = turn;
   if (token.kind === "chat" && !reply.words.length) {
     reply.sources = [{ source: new Source(turn.said, "Your message"), start: 0 }];
@@ -113,7 +121,7 @@ function addToken(turn, token) {
 }
 
 /** Small talk and notices leave the map to the text. */
-function takesMap(reply) {
+export function takesMap(reply) {
   return reply.kind === "chat" ? !state.texts.length : reply.kind !== "notice";
 }
 
@@ -135,6 +143,10 @@ function withdraw(turn, failure) {
   if (!failure) report("Stopped before it was sent.");
 }
 
+export function drawEnd(turn) {
+  drawEnding(turn.reply, () => retry(turn));
+}
+
 /** A Retry takes the earlier reply's place only if it got further. */
 function finish(turn, earlier) {
   const { reply } = turn;
@@ -142,10 +154,26 @@ function finish(turn, earlier) {
   const worse = earlier && !isWhole(reply) && (isWhole(earlier) || earlier.text.length >= reply.text.length);
   keepUp();
   if (worse) reply.node.replaceWith((turn.reply = earlier).node);
-  else drawEnding(turn);
+  else drawEnd(turn);
   if (focused) turn.node.querySelector(".retry").focus({ preventScroll: true });
   if (turn.reply === shown && !shown.evidence) showReply(shown); // where its last word led
   else if (takesMap(turn.reply)) turnTo(turn.reply);
   const brought = turn.brought.filter((source) => !source.removed);
   if (brought.length && !turn.reply.ends.size) showText(brought.at(-1));
+}
+
+async function suggest(source) {
+  const questions = await callOn("suggest", source).catch(() => []);
+  if (!source.asked || !state.texts.includes(source)) return;
+  const chips = questions.map((message) => {
+    const chip = make("button", "", message);
+    chip.onclick = () => {
+      chip.remove();
+      ui.message.focus({ preventScroll: true });
+      send({ message });
+    };
+    return chip;
+  });
+  keepUp();
+  ui.questions.replaceChildren(...chips);
 }
