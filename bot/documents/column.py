@@ -1,8 +1,10 @@
 """A table's column: its cells' words, what kind of value they hold, and those values."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from datetime import date
 from decimal import Decimal
 from functools import cached_property
 from typing import Literal
@@ -18,6 +20,9 @@ from bot.english.cells import DIALLED_OR_POSTED, NO_VALUE
 
 Type = Literal["number", "money", "date", "time", "text"]
 SAMPLE_CELLS = 200  # from which a type is told, spread over the column
+DAY_AND_MONTH = re.compile(r"(?<![\d/-])(\d\d?)[/-] ?(\d\d?)[/-]")
+SERIAL_ZERO = date(1899, 12, 30).toordinal()  # a spreadsheet counts a date's days from here
+SERIALS = range(20_000, 60_000)
 MOST_UNITS = 3  # more, as in "12 Elm" and "4 Oak", are names
 
 
@@ -82,7 +87,7 @@ class Column:
         if len(cells) < len(rows) / 10:  # a sparse column
             cells = [cell for cell in self.cells if not is_blank(cell)][:SAMPLE_CELLS]
         counts = Counter(map(type_of, cells))
-        if all(len(cell) == 8 and cell.isdecimal() and period(cell) for cell in cells):
+        if all(cell.isdecimal() and len(cell) > 4 and self._day(cell) for cell in cells):
             return "date" if cells else "text"
         if counts["date"] and 2 * sum(bool(period(cell)) for cell in cells) > len(cells):
             return "date"
@@ -150,28 +155,32 @@ class Column:
     @cached_property
     def orders_shown(self) -> set[bool]:
         """Whether the day is first, in those dates that can be read only one way."""
-        pairs = (cell.replace("-", "/").split("/")[:2] for cell in self._dates)
-        numbers = (pair for pair in pairs if len(pair) == 2 and pair[1].isdecimal())
-        days = [(a.split()[-1], b) for a, b in numbers if a.split()[-1].isdecimal()]
-        return {int(a) > 12 for a, b in days if len(a) < 3 and 12 < max(int(a), int(b)) < 32}
+        found = filter(None, map(DAY_AND_MONTH.search, self._dates))
+        pairs = ((int(each[1]), int(each[2])) for each in found)
+        return {first > 12 for first, second in pairs if max(first, second) > 12}
 
     @cached_property
     def _dates(self) -> dict[str, int]:
         """The ordinal of each cell, with the day first."""
         cells = dict.fromkeys(self.cells) if self.type == "date" else ()
-        return {cell: days[0].toordinal() for cell in cells if (days := period(cell))}
+        return {cell: day for cell in cells if (day := self._day(cell))}
+
+    def _day(self, cell: str, day_first: bool = True) -> int | None:
+        if cell.isdecimal() and len(cell) == 5 and re.search(r"(?i)(?<![a-z])date", self.name):
+            return SERIAL_ZERO + int(cell) if int(cell) in SERIALS else None
+        return days[0].toordinal() if (days := period(cell, day_first)) else None
 
     def _days(self, day_first: bool) -> dict[str, int]:
         days = self._dates
         if not day_first:
-            days = {cell: found[0].toordinal() for cell in days if (found := period(cell, False))}
+            days = {cell: day for cell in days if (day := self._day(cell, False))}
         # A day without its year has no place among days that have one.
         dated = {cell: day for cell, day in days.items() if day > 366 * NO_YEAR}
         return dated if 2 * len(dated) >= len(days) else {c: days[c] for c in days.keys() - dated}
 
     @cached_property
     def _two_way_date(self) -> str | None:
-        cells = (cell for cell in self._dates if not cell[:4].isdecimal())
+        cells = filter(DAY_AND_MONTH.search, self._dates)
         return next((cell for cell in cells if period(cell, True) != period(cell, False)), None)
 
     @cached_property
@@ -193,11 +202,12 @@ class Column:
     def _mark_doubt(self) -> str | None:
         if not (cells := self._two_way_figures) or self._is_mark_settled():
             return None
-        mark = "," if "," in self.figures[cells[0]].digits else "."
+        cell = max(cells, key=lambda cell: self.decimal_mark in self.figures[cell].digits)
+        mark = "," if "," in self.figures[cell].digits else "."
         return (
-            f'In {self._called}, the "{mark}" of {cells[0]} could mark decimals or thousands, and '
-            f"the table does not settle which. It was read as "
-            f"{self.figures[cells[0]].value(self.decimal_mark):f}."
+            f'In {self._called}, the "{mark}" of {cell} could mark decimals or thousands, and the '
+            f"table does not settle which. It was read as "
+            f"{self.figures[cell].value(self.decimal_mark):f}."
         )
 
     def _is_mark_settled(self) -> bool:
@@ -216,7 +226,8 @@ class Column:
         if len(units) < 2:
             return None
         one, other, *_ = units.values()
-        kind = "currencies" if self.type == "money" else "units"
+        are_money = all(CURRENCY.fullmatch(self.figures[cell].unit) for cell in (one, other))
+        kind = "currencies" if are_money else "units"
         return f"In {self._called}, {kind} are mixed, as in {one} and {other}. None was converted."
 
     @property

@@ -4,11 +4,13 @@ import re
 from itertools import pairwise
 
 from bot.documents.blocks import Block
+from bot.documents.column_names import SAMPLE_ROWS, is_header, named_figures
 from bot.documents.lines import Line
 from bot.english.sentences import ends_sentence
 
 LONGEST_CELL = 200  # characters, on average; past that it is prose in columns
 LONGEST_NAME = 80  # characters of a column's, in pasted CSV
+TAB = 4  # of a line's indent
 CELLS = {
     mark: re.compile(rf'(?: *"((?:[^"]|"")*+)" *|((?:\\.|[^{mark}])*+))(?:[{mark}]|$)')
     for mark in "|\t,;"
@@ -30,19 +32,22 @@ def _table(lines: list[Line], at: int, mark: str) -> tuple[list[Block], int] | N
     # Prose has a space after the mark, and no table's header has a label: "Rent: $1,200".
     if mark in ",;" and (f"{mark} " in lines[at].text or ": " in lines[at].text):
         return None
+    margin = min(line.indent for line in lines[at : at + 2] if mark in line.text)
     rows: list[list[Line]] = []
     ruled, stop = False, at
-    while stop < len(lines) and mark in lines[stop].text:
-        text = lines[stop].text
-        if mark == "|" and not text.strip("|:- \t") and ("-" if stop == at + 1 else "--") in text:
+    while stop < len(lines) and mark in (line := lines[stop]).text:
+        dashes = "-" if stop == at + 1 else "--"  # further down, "| - | - |" is a row
+        if mark == "|" and dashes in line.text and not line.text.strip("|:- \t"):
             ruled = True
         elif drawn:
-            if text[0] != mark:
+            if line.text[0] != mark:
                 break
-            rows.append(_cells(lines[stop], mark))
+            rows.append(_cells(line, mark))
         else:
-            cells = _cells(lines[stop], mark)
-            if not _fits(cells, rows[0] if rows else cells, lines[stop], mark):
+            # A line's opening tabs are in its indent, and each stood for a blank cell.
+            blanks = (line.indent - margin) // TAB if mark == "\t" else 0
+            cells = [Line(line.start, "")] * blanks + _cells(line, mark)
+            if not _fits(cells, rows[0] if rows else cells, line, mark):
                 break
             rows.append(cells)
         stop += 1
@@ -51,18 +56,24 @@ def _table(lines: list[Line], at: int, mark: str) -> tuple[list[Block], int] | N
     if len(rows) < (1 if drawn else 3 if mark in ",;" else 2):
         return None
     blocks = [Block("row", cells) for cells in rows if any(cell.text for cell in cells)]
-    # Two columns with no rule under the first row are often names and values, with no header.
-    if blocks and (ruled or len(rows[0]) > 2) and blocks[0].lines is rows[0]:
+    if blocks and blocks[0].lines is rows[0] and (ruled or _has_header(rows)):
         for block in blocks[1:]:
             block.parent = blocks[0]
     return blocks, stop
+
+
+def _has_header(rows: list[list[Line]]) -> bool:
+    """With no rule to show it. Two columns of words are often labels and values."""
+    first, *below = ([cell.text for cell in row] for row in rows[: SAMPLE_ROWS + 1])
+    return is_header(first, below) and (len(first) > 2 or bool(named_figures(first, below)))
 
 
 def _fits(cells: list[Line], first: list[Line], line: Line, mark: str) -> bool:
     """Whether a line that nothing draws as a row is one all the same."""
     if not 2 <= len(cells) <= len(first) or len(line.text) > LONGEST_CELL * len(cells):
         return False
-    if not any(map(str.isalpha, first[0].text)):  # "1.<tab>" opens an item, and "1,200" is a number
+    # "1.<tab>" opens an item, and "1,200" is a number.
+    if not any(map(str.isalpha, first[0].text or first[1].text)):
         return False
     # A quotation's comma has no space after it either, but a header is no sentence.
     if mark in ",;" and (
@@ -100,7 +111,7 @@ def runs_of_rows(text: str, blocks: list[Block]) -> list[list[Block]]:
 def join_pages(text: str, blocks: list[Block]) -> None:
     """Give the rows on a table's later pages the header from its first."""
     for first, *rest in runs_of_rows(text, blocks) if "\f" in text else ():
-        is_headed = not rest or rest[0].parent is first or _is_ruled(text, first)
+        is_headed = not rest or rest[0].parent is first or is_ruled(text, first)
         for row in rest:
             row.parent = first if is_headed else None
 
@@ -109,10 +120,10 @@ def _goes_on(text: str, run: list[Block], row: Block) -> bool:
     gap = text[run[-1].end : row.start]
     if "\f" not in gap:
         return row.parent is not None or not BETWEEN_TABLES.search(gap)
-    is_new_header = _is_ruled(text, row) and row.text != run[0].text
+    is_new_header = is_ruled(text, row) and row.text != run[0].text
     is_under_rule = RULE.search(gap.rpartition("\f")[2])  # of an empty header
     return len(row.lines) == len(run[0].lines) and not is_new_header and not is_under_rule
 
 
-def _is_ruled(text: str, row: Block) -> bool:
+def is_ruled(text: str, row: Block) -> bool:
     return bool(RULE.match(text, text.find("\n", row.end)))

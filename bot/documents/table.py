@@ -8,7 +8,7 @@ from itertools import zip_longest
 from bot.documents.blocks import Block
 from bot.documents.column import Column, cell_text, cell_words, columns_of
 from bot.documents.excerpt import Excerpt
-from bot.documents.rows import runs_of_rows
+from bot.documents.rows import is_ruled, runs_of_rows
 from bot.documents.totals import find_totals
 from bot.english.sentences import ends_sentence
 
@@ -18,7 +18,7 @@ LONGEST_CAPTION = 100  # characters
 @dataclass(frozen=True, eq=False, repr=False)
 class Table:
     columns: list[Column]  # of `rows`
-    rows: list[Block]  # the data: no header, repeated header or total
+    rows: list[Block]  # the data: no header, repeated header, banner or total
     totals: list[Block]  # with subtotals, averages, and the tax or the like among them
     header: Block | None
     title: str | None  # its caption, or else its heading or its sheet's name
@@ -32,8 +32,10 @@ class Table:
         """The filled cells of any of its rows, each with its column's name or its label."""
         pairs = zip_longest(self._names[: len(row.lines)], map(cell_words, row.lines))
         cells = [(name, cell) for name, cell in pairs if cell.text]
-        if self.header and _is_copy(row, self.header):
+        if _is_copy(row, self.header):
             return [(None, cell) for _, cell in cells]
+        if _is_banner(row):
+            return [(None, cell) for _, cell in cells[:1]]
         is_labelled = row in self._totals and cells and any(map(str.isalpha, cells[0][1].text))
         if not (is_labelled or (self.is_pairs and cells)):
             return cells
@@ -55,11 +57,11 @@ def find_tables(text: str, blocks: list[Block]) -> Iterator[tuple[Table, list[Bl
     """Each table, with all the blocks that it is made of."""
     before = dict(zip(blocks[1:], blocks, strict=False))
     for run in runs_of_rows(text, blocks):
-        header = run[1].parent if run[1:] else None
+        header = run[0] if run[-1].parent or is_ruled(text, run[0]) else None
         width = max(len(row.lines) for row in run)
         names = [cell_text(cell).rstrip(": ") for cell in header.lines] if header else []
         names += [""] * (width - len(names))
-        rows = [row for row in run if not (header and _is_copy(row, header))]
+        rows = [row for row in run if not (_is_copy(row, header) or _is_banner(row))]
         columns = columns_of(names, rows)
         if totals := find_totals(rows, columns):
             columns = columns_of(names, [row for row in rows if row not in totals])
@@ -67,8 +69,15 @@ def find_tables(text: str, blocks: list[Block]) -> Iterator[tuple[Table, list[Bl
         yield Table(columns, columns[0].rows, in_order, header, _title(run[0], before)), run
 
 
-def _is_copy(row: Block, header: Block) -> bool:
-    return row.lines[0].text == header.lines[0].text and row.text == header.text
+def _is_copy(row: Block, header: Block | None) -> bool:
+    return bool(header and row.lines[0].text == header.lines[0].text and row.text == header.text)
+
+
+def _is_banner(row: Block) -> bool:
+    """One text merged over a whole row, which heads the rows below or remarks on them."""
+    text = row.lines[0].text
+    is_merged = len(row.lines) > 2 and all(cell.text == text for cell in row.lines)
+    return is_merged and len(text) > 3 and any(map(str.isalpha, text))
 
 
 def _title(first: Block, before: dict[Block, Block]) -> str | None:

@@ -50,9 +50,11 @@ class _Finder:
         figures = self._figures[at]
         for addends in self._addends(at):
             # Each addend may have been rounded.
-            if np.isclose(figures, addends.sum(0), 0.002)[(figures != 0)].any():
+            adds_up = np.isclose(figures, addends.sum(0), 0.002)[figures != 0].any()
+            if adds_up and (len(addends) > 1 or (label == "sum" and is_alone)):
                 return True
-            if label == "sum" and is_alone and (figures > addends.max(0)).any():
+            largest = addends.max(0) * (1 if is_alone else 2)  # "Total | France" is a firm
+            if label == "sum" and (is_alone or is_last) and (figures > largest).any():
                 return True
         return False
 
@@ -63,7 +65,7 @@ class _Finder:
         totals, at = set(self.found), len(self.rows)
         usual = np.median([_filled(row) for row in self.rows[:NEIGHBOURS]])
         usual = max(usual, _filled(self.rows[0]))
-        while at and (at - 1 in totals or _filled(self.rows[at - 1]) <= min(usual - 1, 3)):
+        while at and (at - 1 in totals or _is_short(self.rows[at - 1], usual)):
             at -= 1
         return range(min((n for n in totals if n >= at), default=len(self.rows)), len(self.rows))
 
@@ -139,9 +141,16 @@ def _label(row: Block) -> Label | None:
 
 
 def _names(row: Block) -> list[str]:
-    """Its cells that hold no amount. A merged one counts once."""
+    """Its cells of words. A merged one counts once."""
     cells = dict.fromkeys(map(cell_text, row.lines))
-    return [c for c in cells if not is_blank(c) and type_of(c) not in ("number", "money", "time")]
+    words = (cell for cell in cells if any(map(str.isalpha, cell)) and not is_blank(cell))
+    return [cell for cell in words if type_of(cell) in ("text", "date")]
+
+
+def _is_short(row: Block, usual: float) -> bool:
+    """A label and a figure, perhaps with a rate between them."""
+    last = next(cell.text for cell in reversed(row.lines) if cell.text)
+    return _filled(row) <= min(usual - 1, 3) and amount(last) is not None
 
 
 def _filled(row: Block) -> int:

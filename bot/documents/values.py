@@ -28,7 +28,8 @@ AMOUNT = re.compile(
     r"(?:[eE](?P<power>[-+][0-9]{1,2}))?(?:[.=]|[.,]-)?"
     r"(?P<words>(?:[ /]?[^\d\s()/.,:+-]++\.?){0,3}?)(?P<after>-| ?\)|)(?P<last> ?[%£¥₠-₿$])?"
 )
-DASHES = str.maketrans("−–‑", "---")
+FULL_WIDTH = {code + 0xFEE0: code for code in range(ord("!"), ord("~"))}
+TO_ASCII = FULL_WIDTH | dict.fromkeys(map(ord, "−–‑"), ord("-"))
 # By decimal mark. In India the groups before the last have two digits.
 SPELLINGS = {
     mark: re.compile(
@@ -46,6 +47,11 @@ TIME_OF_DAY = re.compile(
     r" ?(?:z|[a-z]{2,3}t|utc)? ?(?:[-+]\d\d:?\d\d)?$"
 )
 DATE_PARTS = re.compile(rf"(\d+)(?:{'|'.join(ORDINAL_ENDINGS)})?|([^\W\d]+)|[^ ,./'’-]")
+# No score, version or decimal is among these: 12-10-3, 2.3.10, 2024.5.
+IN_FIGURES = re.compile(
+    r"(?:[a-z]+\.?,? )?(?:\d\d?([-/.]) ?\d\d?\1 ?[12]\d{3}|[12]\d{3}([-/.])\d\d?\2\d\d?"
+    r"|\d\d?/\d\d?/\d\d|\d\d([-.])\d\d\3\d\d|[12]\d{3}[-/]\d\d|\d\d?[-/][12]\d{3})"
+)
 # The order of a date's parts: Y is a year of four digits, n a shorter number, and M a month's name.
 ORDERS = {
     **{"Ynn": "ymd", "YMn": "ymd", "nMY": "dmy", "nMn": "dmy", "MnY": "mdy", "Mnn": "mdy"},
@@ -82,7 +88,7 @@ def amount(text: str, decimal_mark: str | None = None) -> Decimal | None:
 
 
 def figure(text: str) -> Figure | None:
-    if not (found := AMOUNT.fullmatch(_without_remarks(text).translate(DASHES))):
+    if not (found := AMOUNT.fullmatch(_without_remarks(text))):
         return None
     before, digits, after = found["before"], found["digits"], found["after"]
     marks = "".join([mark for mark, spelling in SPELLINGS.items() if spelling.fullmatch(digits)])
@@ -98,7 +104,7 @@ def figure(text: str) -> Figure | None:
         factor *= 10 ** scales[words.pop(0)]
     elif words and words[0] in ORDINAL_ENDINGS:
         words.pop(0)
-    if words and not _is_unit(words, attached=found["words"][0] != " "):
+    if words and not _is_unit(words, text.lstrip().partition(words[0])[0]):
         return None
     return Figure(
         digits,
@@ -109,13 +115,15 @@ def figure(text: str) -> Figure | None:
     )
 
 
-def _is_unit(words: list[str], attached: bool) -> bool:
-    """As in "12 kg", "3 GB" or "90 sq ft", and not in "12C", "4 May", "9 pm" or "7 Mill Lane"."""
+def _is_unit(words: list[str], number: str) -> bool:
+    """As in "12 kg" or "90 sq ft", and not "12C", "4 May", "7 Mill Lane" or "2012 Olympics"."""
     first = words[0].rstrip(".")
     if first.lower() in (*MONTHS, "am", "pm") or not (first[0].isalpha() or first[0] in "%°/"):
         return False
-    is_code = attached and len(first) == 1 and first.isupper()
-    return not is_code and (len(words) == 1 or not any(word.istitle() for word in words))
+    if number.endswith(".") or (number[-1:].isdigit() and len(first) == 1 and first.isupper()):
+        return False
+    is_named = any(word[0].isupper() and word[1:2].islower() for word in words)
+    return not (is_named and (len(words) > 1 or re.fullmatch(r"(19|20)\d\d\s", number)))
 
 
 def period(text: str, day_first: bool | None = None) -> tuple[date, date] | None:
@@ -124,6 +132,8 @@ def period(text: str, day_first: bool | None = None) -> tuple[date, date] | None
     `day_first` settles only a date such as 01/02/2024, which by default is in February.
     A day or a month without a year is in `NO_YEAR`.
     """
+    if re.search(r"–\d\d$", text):  # the years 2011–12
+        return None
     text = TIME_OF_DAY.sub("", _without_remarks(text).lower())
     try:
         if re.fullmatch(r"[12]\d{3}", text):
@@ -151,7 +161,7 @@ def _date_parts(text: str, day_first: bool | None) -> dict[str, int] | None:
             numbers.append(MONTHS[word] if word else int(digits))
         elif word not in WEEKDAYS and word not in ("of", "the"):
             return None
-    if not (order := ORDERS.get(shape)) or not ("M" in shape or _is_date_in_figures(text)):
+    if not (order := ORDERS.get(shape)) or not ("M" in shape or IN_FIGURES.fullmatch(text)):
         return None
     if shape in ("nnY", "nnn") and numbers[0] <= 12:
         month_first = numbers[1] > 12 or (day_first is False and "." not in text)
@@ -162,15 +172,6 @@ def _date_parts(text: str, day_first: bool | None) -> dict[str, int] | None:
     if "y" in parts and "Y" not in shape:
         parts["y"] += 2000 if parts["y"] < 69 else 1900  # as POSIX has it
     return parts
-
-
-def _is_date_in_figures(text: str) -> bool:
-    """And no score, version or decimal, such as 12-10-3, 2.3.10 or 2024.5."""
-    forms = (
-        r"\d\d?([-/.]) ?\d\d?\1 ?[12]\d{3}|[12]\d{3}([-/.])\d\d?\2\d\d?|\d\d?/\d\d?/\d\d"
-        r"|\d\d([-.])\d\d\3\d\d|[12]\d{3}[-/]\d\d|\d\d?[-/][12]\d{3}"
-    )
-    return bool(re.fullmatch(rf"(?:[a-z]+\.?,? )?(?:{forms})", text))
 
 
 def _months(year: int, first: int, last: int) -> tuple[date, date]:
@@ -197,6 +198,6 @@ def seconds(text: str, minutes_first: bool = False) -> float | None:
 def _without_remarks(text: str) -> str:
     if len(text) > LONGEST_VALUE:
         return ""
-    text = " ".join(text.split())
+    text = " ".join((text if text.isascii() else text.translate(TO_ASCII)).split())
     bare = text if text[-1:].isdecimal() else REMARKS.sub("", text)
     return text if CURRENCY.fullmatch(bare) else bare  # the brackets of "$ (300)" are its sign

@@ -27,3 +27,4 @@ NO_VALUE = {"n/a", "na", "n.a.", "#n/a", "nan", "null", "none", "unknown", "tba"
 DIALLED_OR_POSTED = {"phone", "telephone", "tel", "mobile", "fax", "zip", "postcode"}
 SUM_LABELS = {"total", "totals", "subtotal", "subtotals", "sum"}
 MEAN_LABELS = {"average", "averages", "avg", "mean"}
+VALUE_HEADINGS = {"value", "detail", "description", "information", "answer", "note", "result"}

@@ -1,16 +1,15 @@
 """The records of a data file, streamed, each with its line. Column names are in lower case."""
 
-import csv
 import json
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 from bot.errors import FileError, GistbotError
+from bot.reading.delimited import numbered_rows
 from bot.reading.encoding import OPENERS, open_text
-from bot.reading.limits import MAX_CHARACTERS
 from bot.training.workbook import sheets
 
 Record = dict[str, Any]
@@ -100,63 +99,20 @@ def _json(path: Path, is_header: IsHeader) -> Records:
 
 
 def _separated(path: Path, is_header: IsHeader) -> Records:
-    csv.field_size_limit(MAX_CHARACTERS)
     with open_text(path) as text:
         top = list(islice(text, HEADER_WITHIN))
 
         def fits(mark: str) -> tuple[bool, int]:
-            rows = csv.reader(top, delimiter=mark, skipinitialspace=True)
-            return any(is_header(map(column_name, row)) for row in rows), "".join(top[:1]).count(
-                mark
-            )
+            names = (map(column_name, row) for _, row in numbered_rows(top, mark))
+            return any(map(is_header, names)), "".join(top[:1]).count(mark)
 
-        mark = max(SEPARATORS, key=fits)
-
-        def rows(quoted: bool) -> Iterator[tuple[str, Sequence]]:
-            text.seek(0)
-            quote = '"' if quoted else None
-            lines: list[str] = []  # of the row that is being read
-
-            def remembered() -> Iterator[str]:
-                for line in text:
-                    lines.append(line)
-                    yield line
-
-            reader = csv.reader(
-                remembered(), delimiter=mark, quotechar=quote, skipinitialspace=True, strict=True
-            )
-            start = 1
-            try:
-                for row in reader:
-                    if mark == "\t" and _are_rows(lines):
-                        raise csv.Error("a pair of stray quotes has joined rows")
-                    lines.clear()
-                    yield f"line {start}", row
-                    start = reader.line_num + 1
-            except csv.Error as error:
-                raise FileError(
-                    f"{path}, line {start}: a quotation mark is out of place or never closed."
-                ) from error
-
-        # Spreadsheets quote a TSV's cells and other programs do not, so its quotes may be text.
-        quoted = True
-        if mark == "\t":
-            try:
-                sum(1 for _ in rows(quoted))
-            except FileError:
-                quoted = False
-        yield from _under_header(rows(quoted), is_header)
-
-
-def _are_rows(lines: list[str]) -> bool:
-    """Whether these lines of a TSV are several rows by themselves: each has as many tabs."""
-    tabs = [line.count("\t") for line in lines if line.strip()]
-    return len(tabs) > 1 and min(tabs) == max(tabs) > 0
+        rows = numbered_rows(chain(top, text), max(SEPARATORS, key=fits))
+        yield from _under_header(((f"line {number}", row) for number, row in rows), is_header)
 
 
 def _workbook(path: Path, is_header: IsHeader) -> Records:
     for name, rows in sheets(path):
-        cells = ((f"{name} row {number}", row) for number, row in enumerate(rows, 1))
+        cells = ((f"{name} row {number}", row) for number, row in rows)
         yield from _under_header(cells, is_header)
 
 

@@ -19,6 +19,21 @@ def test_a_pasted_table_has_rows(mark):
     ]
 
 
+@pytest.mark.parametrize(
+    ("text", "columns"),
+    [
+        ("Name\tScore\nAl\t3\nBo\t4", {"Name": ["Al", "Bo"], "Score": ["3", "4"]}),
+        ("\tMay\tJune\nAl\t3\t4\n\t5\t6", {"": ["Al", ""], "May": ["3", "5"], "June": ["4", "6"]}),
+        ("Rent\t$900\nFood\t$300", {"": ["$900", "$300"]}),
+        ("Al\t3\t9\nBo\t4\t7", {"": ["9", "7"]}),
+        ("| A | B |\n| - | - |\n| - | - |\n| x | 1 |", {"A": ["-", "x"], "B": ["-", "1"]}),
+    ],
+)
+def test_a_paste_has_a_header_unless_its_first_row_is_data(text, columns):
+    (table,) = Document(text).tables
+    assert {column.name: column.cells for column in table.columns} == columns
+
+
 @pytest.mark.parametrize("colon", [":", ""])
 def test_amounts_are_no_table(bot, colon):
     text = "Rent: $1,200\nDeposit: $2,400\nTotal due: $3,600".replace(":", colon)

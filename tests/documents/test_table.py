@@ -76,6 +76,17 @@ def test_a_name_tells_money_and_phone_numbers():
     assert column("5550141234", "5550172345", name="Phone number").type == "text"
 
 
+def test_a_spreadsheets_serial_numbers_are_dates_under_that_name():
+    assert column("45292", name="Due date").values.tolist() == [date(2024, 1, 1).toordinal()]
+    assert column("45292", name="Salary").values.tolist() == [45292]
+
+
+def test_a_banner_and_a_lone_header_are_no_data():
+    found = table("Boat | Seats | Bought", "Rowing | Rowing | Rowing", "Teal | 2 | 2019")
+    assert found.columns[0].cells == ["Teal"]
+    assert table("Boat | Seats").rows == []
+
+
 def test_times_are_in_order():
     assert column("2:00:24", "59:10", "1:02:03").values.tolist() == [7224, 3550, 3723]
     assert column("9:05", "2:30 p.m.").values.tolist() == [32700, 52200]

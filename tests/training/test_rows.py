@@ -118,10 +118,10 @@ def test_bad_rows_are_counted_and_named_by_line(tmp_path):
     assert troubles[1].endswith("a.csv line 5")
 
 
-def test_quotes_are_text_in_a_plain_tsv_and_an_error_in_a_csv(tmp_path):
+def test_stray_quotes_are_text(tmp_path):
     assert load(tmp_path / "a.tsv", 'source\ttarget\n"Go," he said\tgo')[0][0][2] == '"Go," he said'
-    with pytest.raises(FileError, match="line 2: a quotation mark"):
-        load(tmp_path / "a.csv", 'source,target\n"open,a\nb,c\n')
+    rows = [("summary", "", '"open', "a"), ("summary", "", "b", "c")]
+    assert load(tmp_path / "a.csv", 'source,target\n"open,a\nb,c\n') == (rows, [])
 
 
 def test_unknown_columns_are_named(tmp_path):
@@ -195,7 +195,9 @@ def formatted(out, hidden=False):
     for value, form in (0.15, "0%"), (2134, "00000"), (1234.5, '"$"#,##0.00'), ("text", "@"):
         book.active.append([7, "two\nlines", value])
         book.active.cell(book.active.max_row, 3).number_format = form
-    book.active.column_dimensions["A"].hidden = hidden
+    book.active.column_dimensions["A"].hidden = True
+    book.create_sheet("Empty")
+    book["Sheet"].sheet_state = "hidden" if hidden else "visible"
     book.save(out)
 
 
