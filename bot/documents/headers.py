@@ -6,19 +6,19 @@ from itertools import takewhile
 from typing import Literal
 
 from bot.documents.blocks import Block
-from bot.documents.lines import Line
-from bot.documents.stamps import CLOCK, MONTH, NUMERIC
+from bot.documents.lines import NARROWEST, Line
+from bot.documents.stamps import CLOCK, DAY
 from bot.english.correspondence import FORWARD, MAIL_FIELDS, WROTE
 
 MOST_HEADERS = 400  # lines
 FIELD = re.compile(r"\**(?P<name>Reply To|[A-Za-z][A-Za-z\d-]{0,40})\** ?:(?:\*+|(?!//))")
 ADDRESS = re.compile(r"[\w.+*=-]{1,64}+(?:@| at )[\w-]{1,64}\.[\w.-]{1,99}")
-NAME_AND_ADDRESS = re.compile(r"[^<>:@]{1,60}<[^<> ]+@[^<> ]+>")
+NAME_AND_ADDRESS = re.compile(r"\w[^<>:@]{0,60}<[^<> ]+@[^<> ]+>")
 COMMENT = re.compile(r">? \((\S.*)\)")
 VERB = re.compile(rf"\b(?:{WROTE})\b")
 # The last of these in "On Mon, 2 Mar 2026 at 08:14 UTC, Ana wrote:" is followed by the name.
 WHEN = re.compile(
-    rf"(?:(?:{CLOCK.pattern}|{NUMERIC.pattern}|\b\d{{4}}\b|\b{MONTH} \d\d?\b)"
+    rf"(?:(?:{CLOCK.pattern}|{DAY.pattern}|\b\d{{4}}\b)"
     r"(?: \(?(?:[A-Z]{1,3}T|UTC)\b[+\d:-]*\)?)?(?: Uhr| h\b)?|^On [^,]{1,20},)[\s,)]*"
 )
 AFTER_NAME = re.compile(r"\s*(?:<|\[mailto:|[(\[]\S+(?:@| at )\S|\S+@| via | \(via )")
@@ -39,16 +39,19 @@ class Head:
 
 def head_at(lines: list[Line], at: int) -> Head | None:
     """`lines` are without their marks of quotation."""
-    if not FORWARD.match(lines[at].text):
+    text = lines[at].text
+    if len(text) > 80 or not FORWARD.match(text):
+        if ":" not in text and "@" not in text:
+            return None
         return _headers(lines, at) or _attribution(lines, at) or _webmail(lines, at)
     head = _headers(lines, _filled(lines, at + 1)) or Head("quotation", stop=at + 1)
     head.form = "quotation"
     head.blocks.insert(0, Block("paragraph", [lines[at]], furniture=True))
-    return head if head.sender or "end" not in lines[at].text.lower() else None
+    return head if head.sender or "end" not in text.lower() else None
 
 
 def display_name(sender: Line) -> Line | None:
-    """ "Ana Ruiz" of any way to write her name and address. The address, if that is all."""
+    """The name without the address, or the address if that is all."""
     if address := ADDRESS.match(sender.text, int(sender.text[:1] in "<\"'")):
         comment = COMMENT.match(sender.text, address.end())
         return sender.cut(*(comment.span(1) if comment else address.span()))
@@ -61,8 +64,10 @@ def display_name(sender: Line) -> Line | None:
 
 def _headers(lines: list[Line], at: int) -> Head | None:
     """Two or more, and one of them names the sender."""
-    if _field(lines, at) not in MAIL_FIELDS:
+    if (name := _field(lines, at)) not in MAIL_FIELDS:
         return None
+    if name != "from" and at and name in (_field(lines, at - 1), _field(lines, max(at - 2, 0))):
+        return None  # these were tried from their first line
     blocks: list[Block] = []
     values: dict[str, Block] = {}
     stop = at
@@ -123,7 +128,7 @@ def _is_folded(lines: list[Line], at: int, margin: int, header: Block) -> bool:
     ahead = range(at + 1, at + 1 + [*following, ""].index(""))
     if any(_field(lines, i) in MAIL_FIELDS - {"from"} for i in ahead):
         return True
-    is_full = len(lines[at - 1].text) > 60 and not ahead and not lines[at].text[0].isupper()
+    is_full = len(lines[at - 1].text) > NARROWEST and not ahead and not lines[at].text[0].isupper()
     return is_full or (header.text[-1:] in (",", ";") and "@" in lines[at].text)
 
 
@@ -164,16 +169,16 @@ def _webmail(lines: list[Line], at: int) -> Head | None:
     """As a browser copies it: a name and an address, then the time and "to me" in any order."""
     if not (found := NAME_AND_ADDRESS.match(lines[at].text)):
         return None
-    stop, date = at + 1, lines[at].text[found.end() :]
+    stop, addressed, date = at + 1, False, lines[at].text[found.end() :]
     for number in range(at + 1, min(at + 8, len(lines))):
         text = lines[number].text
         if len(text) < 60 and CLOCK.search(text) and not date:
             stop, date = number + 1, text
         elif _field(lines, number) in MAIL_FIELDS - {"from"} or text.startswith("to "):
-            stop = number + 1
+            stop, addressed = number + 1, True
         elif text:
             break
-    if len(date) > 60 or not CLOCK.search(date):
+    if not addressed or len(date) > 60 or not CLOCK.search(date):
         return None
     blocks = [Block("header", [line], furniture=True) for line in lines[at:stop] if line.text]
     return Head("mail", blocks, stop, lines[at].cut(0, found.end()), date)

@@ -12,6 +12,7 @@ from bot.english.terms import PREPOSITIONS
 EDGE = 3  # lines at the top or the foot of a page that can be a running head
 LONGEST_HEAD = 120  # characters
 WIDTHS = range(40, 141)  # at which people and programs wrap lines
+NARROWEST = 60  # width at which a chat or a mail is wrapped
 JOINING = PREPOSITIONS | {"a", "an", "the", "and", "or"}  # no sentence of prose ends with these
 
 

@@ -4,15 +4,18 @@ A CommonMark parser would take a plain text's indents for code and its separate 
 paragraph, and gives no offsets within a line.
 """
 
+import re
 from collections.abc import Callable, Iterator
 
-from bot.documents import furniture, outline, speech, threads
+from bot.documents import chats, furniture, outline, speech, threads, turns
 from bot.documents.blocks import Block
+from bot.documents.layouts import GOES_ON
 from bot.documents.lines import Line, runs_on, split_lines
 from bot.documents.marks import ASIDE, ITEM, NOT_READ, NOTE, hashes, is_definition
 from bot.documents.rows import table_at
 from bot.english.sentences import ends_sentence
 
+LABELLED = re.compile(r"\**[^\W\d][\w.'’-]{0,24}(?: [\w.'’-]{1,24}){0,3}\** ?:\**\s+\S")
 UNSEEN = {"<!--": "-->", "<script": "</script>", "<style": "</style>"}
 DEEPEST = 8  # quotations within quotations
 
@@ -23,22 +26,30 @@ def parse(text: str) -> list[Block]:
     lines, heads = split_lines(text)
     if (blocks := speech.cues(lines)) is None:
         front, at = _front_matter(lines)
-        if not (blocks := threads.thread(text, lines[at:], _plain)):
-            blocks = _plain(lines[at:])
-            speech.keep_turns(blocks)
-            furniture.mark_letter(text, blocks)
+        blocks = _credited(text, lines[at:])
         outline.find_headings(_outlined(blocks))
         blocks = outline.with_title(front + blocks)
     blocks += [Block("paragraph", [line], furniture=True) for line in heads]
     blocks = sorted((b for b in blocks if b.text.strip()), key=lambda block: block.lines[0].start)
-    for number, block in enumerate(block for block in blocks if block.kind == "turn"):
-        block.speaker, block.turn = block.label, number
     furniture.mark_by_wording(blocks)
     outline.connect(blocks)
     for block in blocks:
         if block.heading and block.heading.turn not in (-1, block.turn):  # another mail's
             block.heading = None
     furniture.mark_by_heading(blocks)
+    return blocks
+
+
+def _credited(text: str, lines: list[Line]) -> list[Block]:
+    """A mail may show a chat, and a chat a mail. The text is what it starts as."""
+    chat = chats.find(lines)
+    if blocks := threads.thread(
+        text, lines, _plain, chat.openings[0].start if chat else len(lines)
+    ):
+        return blocks
+    if chat:
+        return turns.blocks(chat, lines, _plain)
+    furniture.mark_letter(text, blocks := _plain(lines))
     return blocks
 
 
@@ -165,7 +176,7 @@ def _paragraph(lines: list[Line], at: int) -> Found:
 
 
 def _paragraph_end(lines: list[Line], first: int, hanging: bool) -> int:
-    label = speech.LABELLED.match(lines[first].text)
+    label = LABELLED.match(lines[first].text)
     at = first + 1
     while at < len(lines) and (text := lines[at].text):
         before = lines[at - 1]
@@ -178,10 +189,9 @@ def _paragraph_end(lines: list[Line], first: int, hanging: bool) -> int:
         # A wrapped sentence can bring "12." or "Note:" to the start of a line.
         if (mark := ITEM.match(text)) and (hanging or not mid_sentence or not mark["number"]):
             break
-        if speech.LABELLED.match(text) and (label or not mid_sentence):
+        if GOES_ON.match(text) or (LABELLED.match(text) and (label or not mid_sentence)):
             break
-        spoken = label and (label["stamp"] or label["time"])
-        if not (wrapped or spoken or (hanging and lines[at].indent > lines[first].indent)):
+        if not (wrapped or (hanging and lines[at].indent > lines[first].indent)):
             break
         at += 1
     return at

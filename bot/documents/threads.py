@@ -1,15 +1,14 @@
 """A mail or a thread: who wrote each block, in what order, and which blocks are quoted copies."""
 
 import re
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from functools import cached_property
 
 from bot.documents import furniture
-from bot.documents.blocks import Block
+from bot.documents.blocks import Block, Build
 from bot.documents.headers import ADDRESS, Head, display_name, head_at
-from bot.documents.lines import Line, outside_code
+from bot.documents.lines import NARROWEST, Line, outside_code
 from bot.documents.stamps import CLOCK, moments
 from bot.english.sentences import ends_sentence
 from bot.english.terms import words_of
@@ -54,9 +53,9 @@ class Mail:
         return "".join(_letters(line.text) for block in self.body for line in block.lines)
 
 
-def thread(text: str, lines: list[Line], build: Callable[[list[Line]], list[Block]]) -> list[Block]:
-    """The blocks of a text that is mail, and none of any other."""
-    if not (mails := _mails(lines)):
+def thread(text: str, lines: list[Line], build: Build, before: int) -> list[Block]:
+    """The blocks of a text that is mail, and none unless a mail opens `before` that line."""
+    if not (mails := _mails(lines, before)):
         return []
     for mail in mails:
         mail.speaker = display_name(mail.head.sender) if mail.head and mail.head.sender else None
@@ -76,10 +75,10 @@ def thread(text: str, lines: list[Line], build: Callable[[list[Line]], list[Bloc
     return sorted((block for mail in mails for block in mail.blocks), key=lambda b: b.start)
 
 
-def _mails(typed: list[Line]) -> list[Mail]:
+def _mails(typed: list[Line], before: int) -> list[Mail]:
     """In the order of the text. The first has no head, and holds what stands above all heads."""
     depths, lines = _unquoted(typed)
-    if not (heads := _heads(lines, depths)):
+    if not (heads := _heads(lines, depths)) or min(heads) > before:
         return []
     mails = [last := Mail()]
     owners = {0: last}  # of the lines at each depth
@@ -131,7 +130,7 @@ def _unquoted(typed: list[Line]) -> tuple[list[int], list[Line]]:
     for at in range(1, len(lines) - 1):
         # A program that wraps a quoted line leaves its last words with fewer marks.
         before, text = typed[at - 1].text, lines[at].text
-        if text and depths[at] < depths[at - 1] and len(before) > 60:
+        if text and depths[at] < depths[at - 1] and len(before) > NARROWEST:
             is_stub = depths[at + 1] == depths[at - 1] and text.count(" ") < 4
             if (is_stub or text[0].islower()) and not ends_sentence(before, ".!?:"):
                 depths[at] = depths[at - 1]
@@ -148,7 +147,10 @@ def _heads(lines: list[Line], depths: list[int]) -> dict[int, Head]:
         if head.form == "attribution" and not (CLOCK.search(head.date) or "@" in head.date):
             # "In 1851 Melville wrote:" opens no mail, and in a mail only if a quotation follows.
             quotes = max(depths[head.stop : head.stop + 3], default=0) > depths[at]
-            if not (quotes and (heads or head.date.startswith("On ") or not at)):
+            if not (
+                quotes
+                and (heads or head.date.startswith("On ") or (not at and "," not in head.date))
+            ):
                 continue
         if not heads and not head.sender:
             continue

@@ -4,7 +4,6 @@ import re
 
 from bot.english.terms import word_set
 
-MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 MAIL_FIELDS = word_set("from to cc bcc subject date sent reply-to importance attachments")
 
 GREETING = re.compile(r"(?:Hi|Hello|Hey|Dear|Good \w+),?(?: [\w.]+){0,3}(?<!\.)[,:!]?$")
@@ -20,4 +19,35 @@ MAIL_FOOTER = re.compile(
     r"\b(?:confidential|privileged|intended (?:only|solely|recipient)|virus|subscribed)"
     r"|\bnot the intended recipient|\bbefore printing\b|\bto unsubscribe\b|^unsubscribe\b"
     r"|/listinfo\b|^\S+ mailing list$|\battachment was scrubbed|^-+ next part -+"
+)
+
+# What a chat program says of a person, and what it shows in place of a message or beside one.
+NOTICE = re.compile(
+    r"(?:ha[sd] (?:joined|left|quit)|(?:joined|left) (?:#|the (?:meeting|room|chat|call|channel))"
+    r"|(?:started|stopped) (?:transcription|recording)|is now known as|sets? mode|pinned a message"
+    r"|changed (?:the|this) |was added to #)"
+)
+PLACEHOLDER = re.compile(
+    r"(?i)<?(?:media|image|video|audio|sticker|gif|document|contact card|video note) omitted>?"
+    r"|<attached: .*>|<file_\w+>|.{1,99} \(file attached\)|\{\w+\}|image(?:\.\w{3})?|edited"
+    r"|(?:this message was|you) deleted(?: this message)?|missed (?:voice|video) call"
+    r"|(?:reacted|replying) to \".*|\[ ?(?:in reply to|forwarded from) .*\]"
+    r"|\[ ?(?:photo|video|gif|file|voice message|.{0,9}sticker)\b.{0,99}\]"
+    r"|\d+ repl(?:y|ies)|.{0,40}view thread|\d+ \w+ reactions?\b.{0,30}"
+)
+EDITED = re.compile(r"\(edited\)$|<This message was edited>$")
+# Words that show a person talking: anywhere in a turn, and as its first.
+PERSONAL = word_set("i im me my u we us our let lol haha")
+RESPONSES = word_set("hi hey hello yes yeah yep ok okay sure thanks thank sorry oh well bye")
+# What stands before a colon and is nobody's name, in the singular.
+FIELD_NAMES = MAIL_FIELDS | word_set(
+    "q question answer note nb tip hint warning caution important example step update edit "
+    "summary conclusion result source link url see also topic subtopic agenda action item todo "
+    "decision resolved resolution proposal proposed issue motion vote poll consensus discussion "
+    "present presenter attendee apologies absent regret scribe next status name title description "
+    "detail comment reason address phone email time location price cost total type default return "
+    "usage input output problem solution cause pro con myth fact before after ingredient method "
+    "direction proof theorem lemma definition figure table slide section chapter part day week "
+    "option info debug warn error trace fatal notice exercise task goal review feedback ps who "
+    "what when where"
 )

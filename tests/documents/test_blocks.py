@@ -169,7 +169,7 @@ def test_markup_goes_and_wording_stays(shape, text, words):
         ),
         (
             "3/4/26, 8:10 PM - Al added you\n3/4/26, 8:11 PM - Al: hi\nall\n3/4/26, 8:12 PM - Bo: hey",
-            ["Al: hi all", "Bo: hey"],
+            ["Al: hi", "Bo: hey"],
         ),
         ("Ana Ruiz  10:02 AM\nShip it\nBo  10:03 AM\nDone", ["Ana Ruiz: Ship it", "Bo: Done"]),
         (

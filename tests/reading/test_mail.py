@@ -78,3 +78,20 @@ def test_a_saved_page_is_read_as_the_page_alone():
     message = mail(f"<nav>Home</nav><h1>News</h1><p>{BODY}", subtype="html")
     message.add_related(b"x", "image", "png")
     assert read_bytes(message.as_bytes(), "a.mht") == f"# News\n\n{BODY}"
+
+
+@pytest.mark.parametrize(
+    ("options", "source", "body"),
+    [
+        (
+            "",
+            "We meet on \nFriday.\nBring cups.\n-- \nAl",
+            "We meet on Friday.\nBring cups.\n--\nAl",
+        ),
+        ("; DelSp=Yes", "We meet on Fri \nday at  \nsix.", "We meet on Friday at six."),
+        ("", ">> Is it \n>> on? \n> It \n> is.\n From six.", ">> Is it on?\n> It is.\nFrom six."),
+    ],
+)
+def test_flowed_lines_are_joined(options, source, body):
+    source = f"Content-Type: text/plain; format=flowed{options}\n\n{source}".replace("\n", "\r\n")
+    assert read_bytes(source.encode(), "a.eml") == body
