@@ -1,19 +1,29 @@
 """Pictures of pages: PNG, JPEG and TIFF. A TIFF may have many."""
 
 import io
+from collections.abc import Generator
 from typing import Any
 
 import numpy as np
 from PIL import ExifTags, Image, ImageOps
 
+from bot.documents.boxes import Paged
 from bot.errors import FileError
+from bot.reading import scans
 from bot.reading.limits import MAX_PIXELS, check_scans
+from bot.reading.pdf import layout
+from bot.reading.pdf.page import PICTURE, Page
 
+POINTS = 842  # a picture is taken to be as long as a sheet of A4
 TOO_LARGE = f"It has over {MAX_PIXELS:,} pixels on a page. Save it smaller."
 
 
-def read_pages(data: bytes, boxes: bool) -> Any:
-    raise FileError("It is a picture (PNG, JPEG or TIFF), which is not read. Run OCR on it first.")
+def read_pages(data: bytes, boxes: bool) -> Generator[float, None, Paged]:
+    pages = [Page(fault=PICTURE) for _ in sizes(data)]
+    yield from scans.recognize(pages, lambda index: (page(data, index), POINTS), 0)
+    if not any(each.recognized for each in pages):
+        raise FileError("It is a picture in which no words were found.")
+    return layout.written(pages, boxes)
 
 
 def sizes(data: bytes) -> list[tuple[float, float]]:

@@ -1,15 +1,16 @@
 """The Markdown that every reader writes. A block is a string, and a document a list of them."""
 
+import re
 import textwrap
 from collections.abc import Iterable, Iterator
-from itertools import groupby
 from typing import Any
 
 from bot.documents.marks import ASIDE, NOT_READ, NOTE, hashes
 
 BULLETS = "•◦▪▫■□●○‣⁃∙·➢➤►✓❖\uf0a7\uf0b7\uf0d8\uf0fc"  # the last are Word's symbol fonts'
 MARKUP = (">", "```", "~~~", "|", "[^", NOT_READ, NOTE, *ASIDE)  # no paragraph may open with these
-INVISIBLE = dict.fromkeys(map(ord, "\0\xad\u200b\u2060\ufeff\u034f"))
+INVISIBLE = re.compile("[\0\xad\u200b\u2060\ufeff\u034f]")
+STRUCK_TWICE = re.compile(r"(?<=[^\s~])~~( ?)~~(?=[^\s~])")  # where two struck runs meet
 
 
 def join(blocks: Iterable[str]) -> str:
@@ -22,13 +23,14 @@ def pages(blocks_by_page: Iterable[Iterable[str]]) -> str:
 
 def line(text: str) -> str:
     """The text on one line, with single spaces."""
-    return " ".join(text.translate(INVISIBLE).replace("</sup><sup>", "").split())
+    text = " ".join(INVISIBLE.sub("", text).replace("</sup><sup>", "").split())
+    return STRUCK_TWICE.sub(r"\1", text) if "~~" in text else text
 
 
 def paragraph(text: str) -> str:
     """Line breaks stay, and two or more leave one blank line."""
-    lines = (_escaped(line(part)) for part in text.split("\n"))
-    return "\n\n".join("\n".join(run) for filled, run in groupby(lines, bool) if filled)
+    lines = "\n".join(_escaped(line(part)) for part in text.split("\n"))
+    return re.sub(r"\n{3,}", "\n\n", lines.strip("\n"))
 
 
 def _escaped(text: str) -> str:
@@ -83,19 +85,27 @@ def items(entries: Iterable[str]) -> str:
     return "\n".join(filter(None, entries))
 
 
+def row(cells: Iterable[str]) -> str:
+    return "| " + " | ".join(line(text).replace("|", "\\|") for text in cells) + " |"
+
+
 def quotation(blocks: Iterable[str]) -> str:
     return "\n".join(f"> {part}".rstrip() for part in join(flat(blocks)).splitlines())
 
 
 def code(text: str) -> str:
     text = "\n".join(part.rstrip() for part in text.splitlines()).strip("\n")
-    runs = (len(list(run)) for character, run in groupby(text) if character == "`")
-    fence = "`" * (max(runs) + 1 if "```" in text else 3)
+    fence = "`" + max(re.findall("`{3,}", text), key=len, default="``")
     return f"{fence}\n{text}\n{fence}" if text else ""
 
 
 def raised(text: str) -> str:
     return text.replace(mark, f"<sup>{mark}</sup>", 1) if (mark := text.strip()) else text
+
+
+def struck(text: str) -> str:
+    """Each of its lines is marked, for a mark does not reach past a paragraph's end."""
+    return re.sub(r"[^\s~](?:.*[^\s~])?", r"~~\g<0>~~", text.replace("~~", ""))
 
 
 def footnote(mark: str, blocks: Iterable[str]) -> str:

@@ -35,7 +35,7 @@ def blocks(data: bytes, kind: str) -> list[str]:
     converter = Converter({note.id: str(n) for n, note in enumerate(document.notes, 1)})
     body = markdown.outlined(converter.blocks(document.blocks, bold_headings=True))
     if not any(body) and document.assets:
-        raise FileError("It holds only pictures, with no text to read. Run OCR on it first.")
+        raise FileError("It holds only pictures. Save it as PDF, in which scans are read.")
     notes = [
         markdown.footnote(converter.marks[n.id], converter.blocks(n.blocks)) for n in document.notes
     ]

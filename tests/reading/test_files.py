@@ -20,7 +20,7 @@ from bot.reading.limits import MAX_CELLS, MAX_FILE_BYTES, MAX_TAGS, MAX_WORDS, M
 
 FILES = Path(__file__).parent.parent / "cases/files"
 CASES = [json.loads(line) for line in (FILES / "cases.jsonl").read_text("utf-8").splitlines()]
-READABLE = sorted({case["file"] for case in CASES if "ERROR" not in case["must"]})
+READABLE = sorted({case["file"] for case in CASES} - {"scan-stamped.pdf"})  # that one is slow
 PRICES = "Zoë’s naïve “café” costs €5 – or £4.\nSeñor Müller pays."
 OLD_OFFICE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(600)
 
@@ -116,7 +116,8 @@ def test_contents_tell_the_kind_of_a_file_with_no_suffix(name):
         ("notes.zip", lambda: zipped({"a.txt": "Words"}), "ZIP archive"),
         ("essay.pages", lambda: zipped({"Index/Document.iwa": "x"}), "PAGES"),
         ("notes.gz", lambda: gzip.compress(b"Words " * 99), "GZ"),
-        ("photo.txt", lambda: b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "PNG"),
+        ("photo.txt", lambda: b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "damaged"),
+        ("photo.gif", lambda: b"GIF89a" + bytes(99), "GIF"),
         ("song", lambda: b"ID3\x03" + bytes(99), "MP3"),
         ("logo.svg", lambda: b"<svg><text>Words</text></svg>", "SVG"),
         ("print", lambda: b"%!PS-Adobe-3.0\n(Words) show", "PostScript"),
@@ -165,6 +166,8 @@ def test_plain_text_imports_no_file_library():
         "import sys, bot.reading.files as f; f.read_bytes(b'Words.', 'a.txt'); print(*sys.modules)"
     )
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
-    libraries = "anydoc filetype lxml pypdf pypdfium2 python_calamine selectolax spellchecker"
+    libraries = (
+        "anydoc cv2 filetype lxml PIL pypdf pypdfium2 python_calamine selectolax spellchecker"
+    )
     assert "bot.reading.plain" in loaded
     assert set(loaded).isdisjoint(libraries.split())

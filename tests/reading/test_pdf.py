@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
-from reportlab.lib.styles import getSampleStyleSheet
+from reportlab.lib.styles import ParagraphStyle, getSampleStyleSheet
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
-from reportlab.platypus import Paragraph, SimpleDocTemplate, Table
+from reportlab.platypus import PageBreak, Paragraph, SimpleDocTemplate, Table
 
 from bot.errors import FileError
 from bot.reading.files import read, read_bytes
@@ -194,11 +194,117 @@ def test_a_long_file_is_read_to_its_end():
     assert pages == [f"Depot {n} is open." for n in range(2000)]
 
 
-def test_scans_and_locked_files_are_refused():
-    with pytest.raises(FileError, match="OCR"):
+def test_blank_pictures_and_locked_files_are_refused():
+    with pytest.raises(FileError, match="no words"):
         drawn(*[together(picture, lines("Scanned by a copier"))] * 2)
     with pytest.raises(FileError, match="password"):
         drawn(lines("Secret"), encrypt="x")
+
+
+def test_a_file_with_drm_is_not_called_damaged():
+    (canvas := Canvas(out := io.BytesIO(), encrypt="x")).showPage()
+    canvas.save()
+    with pytest.raises(FileError, match="DRM"):
+        read_bytes(out.getvalue().replace(b"/Filter /Standard", b"/Filter /FOPN_fow"), "a.pdf")
+
+
+STOCK = [["Shop", "Tins", "Jars"], *([f"Shop {n}", str(7 * n), str(n + 3)] for n in range(1, 78))]
+
+
+@pytest.mark.parametrize("repeats", [0, 1])
+@pytest.mark.parametrize("rows", [39, 78], ids=["one row over", "three pages"])
+def test_a_table_that_runs_over_a_page_has_one_header(repeats, rows):
+    text = typeset(Table(STOCK[:rows], [90] * 3, repeatRows=repeats))
+    written = [f"| {' | '.join(row)} |" for row in STOCK[:rows]]
+    assert "\f" in text
+    assert text.replace("\f", "").split("\n") == [written[0], "| --- | --- | --- |", *written[1:]]
+
+
+def test_another_table_at_the_top_of_a_page_keeps_its_header():
+    staff = [["Town", "Cooks", "Clerks"], ["Ely", "4", "2"], ["Rye", "5", "1"]]
+    text = typeset(Table(STOCK[:4], [90] * 3), PageBreak(), Table(staff, [90] * 3))
+    assert text.split("\f")[1].startswith("| Town | Cooks | Clerks |\n| --- |")
+
+
+def test_digits_that_are_spaced_out_are_cells_of_their_own():
+    def page(canvas):
+        for row, (name, digits) in enumerate([("Room", "AB"), ("Oak", "00"), ("Elm", "12")]):
+            canvas.drawString(50, 700 - 14 * row, name)
+            canvas.drawString(150, 700 - 14 * row, digits, charSpace=40)
+
+    assert drawn(page).endswith("| Oak | 0 | 0 |\n| Elm | 1 | 2 |")
+
+
+def form(canvas):
+    lines("Fee: $________ paid by ____________ today.")(canvas)
+    for value, left, width in ("40", 84, 50), ("Iris Pen", 182, 76):
+        canvas.acroForm.textfield(value, x=left, y=697, width=width, height=14, borderWidth=0)
+    lines("Gender:", top=660)(canvas)
+    for left, label in (120, "Female"), (220, "Male"):
+        canvas.acroForm.radio(label, name="g", selected=label == "Male", x=left, y=658, size=14)
+        canvas.drawString(left + 18, 660, label)
+
+
+def test_a_forms_values_fill_its_blanks_and_its_ticks_stand_by_their_labels():
+    assert drawn(form) == "Fee: $40 paid by Iris Pen today.\n\nGender: ☐ Female ☒ Male"
+
+
+def test_ticks_that_are_only_drawn_are_read_and_a_legend_is_not():
+    def page(canvas):
+        for left, label in (120, "Female"), (220, "Male"):
+            canvas.rect(left, 699, 10, 10)
+            canvas.drawString(left + 14, 700, label)
+            canvas.rect(left, 599, 10, 10, fill=1)
+            canvas.drawString(left + 14, 600, "Sales")
+        canvas.lines([(220, 699, 230, 709), (220, 709, 230, 699)])
+
+    assert drawn(page) == "☐ Female ☒ Male\n\nSales Sales"
+
+
+def test_struck_words_are_marked_and_underlined_ones_are_not():
+    text = typeset(styled(f"It <u>costs</u> <strike>£300</strike> £450. <strike>{FERRY}</strike>"))
+    assert text == f"It costs ~~£300~~ £450. ~~{FERRY}~~"
+
+
+def test_a_rule_across_the_page_strikes_nothing():
+    assert (
+        drawn(together(lines("Sales rose."), lambda c: c.line(9, 704, 500, 704))) == "Sales rose."
+    )
+
+
+PROSE = lines(textwrap.fill(f"{PIER} {FERRY}", 60), left=130, top=500)
+
+
+@pytest.mark.parametrize(("degrees", "size"), [(0, 70), (30, 12), (45, 70), (-60, 30)])
+def test_a_watermark_is_set_aside(degrees, size):
+    def mark(canvas):
+        canvas.translate(160, 440)
+        canvas.rotate(degrees)
+        canvas.setFont("Helvetica-Bold", size)
+        canvas.drawString(0, 0, "DRAFT")
+
+    assert drawn(together(PROSE, mark)) == f"{PIER} {FERRY}\n\n<aside>\n\nDRAFT\n\n</aside>"
+
+
+@pytest.mark.parametrize("margin", ["Harbour\nReview\n{}", "1\n2\n3\n4\n5\n6\n7"])
+def test_a_head_or_line_numbers_in_the_side_margin_are_set_aside(margin):
+    pages = drawn(*(together(lines(margin.format(n), 40, 500), PROSE) for n in (41, 42)))
+    aside = " ".join(margin.format(42).split())
+    assert pages.split("\f")[1] == f"{PIER} {FERRY}\n\n<aside>\n\n{aside}\n\n</aside>"
+
+
+def test_a_papers_sections_are_known_by_their_font_and_its_authors_head_nothing():
+    def set_in(font, size, text):
+        return Paragraph(text, ParagraphStyle("", fontName=font, fontSize=size, spaceAfter=12))
+
+    text = typeset(
+        set_in("Helvetica", 20, "Piers in storms"),
+        set_in("Helvetica", 13, "Ann Roe<super>1</super>, Bo Lind<super>2</super>"),
+        *(set_in("Helvetica", 10, "Background"), set_in("Times-Roman", 10, PIER)),
+        *(set_in("Helvetica", 10, "Methods"), set_in("Times-Roman", 10, FERRY)),
+    )
+    headings = [line for line in text.splitlines() if line.startswith("#")]
+    assert headings == ["# Piers in storms", "## Background", "## Methods"]
 
 
 WORDS = st.lists(

@@ -6,8 +6,7 @@ from itertools import groupby, pairwise
 from bot.reading.pdf import phrases
 from bot.reading.pdf.phrases import Phrase, Row
 
-LINE_WORDS = 4  # a phrase with fewer may be a table's cell
-LEAST_LINES = 3
+LEAST_LINES, MANY_LINES = 3, 15
 MOST_GUTTERS = 6
 
 
@@ -19,28 +18,35 @@ def regions(found: list[Phrase], cuts: int = MOST_GUTTERS) -> list[list[Row]]:
     return [rows] if rows else []
 
 
-def _is_line(phrase: Phrase) -> bool:
-    return phrase.text.count(" ") + 1 >= LINE_WORDS or phrase.width > 12 * phrase.size
-
-
 def _gutters(found: list[Phrase]) -> list[float]:
-    """Just left of where many lines start."""
-    starts = Counter(round(phrase.left / 3) * 3 for phrase in found if _is_line(phrase))
-    return [left - 4 for left, lines in starts.most_common(MOST_GUTTERS) if lines > 1]
+    """Just left of where many lines start, and first where the fewest lines cross."""
+    starts = Counter(round(phrase.left / 3) * 3 for phrase in found if phrase.is_line)
+    gutters = [left - 4 for left, lines in starts.most_common(MOST_GUTTERS) if lines > 1]
+    return sorted(gutters, key=lambda gutter: sum(s.left < gutter < s.right for s in found))
 
 
 def _cut(rows: list[Row], gutter: float) -> list[list[Phrase]]:
     """Where the gutter runs between two columns, the left comes before the right."""
     parts: list[list[Phrase]] = [[]]
     for crossed, run in groupby(rows, lambda row: any(s.left < gutter < s.right for s in row)):
-        band = [phrase for row in run for phrase in row]
-        left = [phrase for phrase in band if phrase.left < gutter]
-        right = [phrase for phrase in band if phrase.left >= gutter]
+        left: list[Phrase] = []
+        right: list[Phrase] = []
+        for row in run:
+            at = sum(phrase.left < gutter for phrase in row)
+            at -= 0 < at < len(row) and _hangs(row[at - 1], row[at])
+            left += row[:at]
+            right += row[at:]
         if not crossed and _are_columns(left, right):
             parts += [left, right, []]
         else:
-            parts[-1] += band
+            parts[-1] += left + right
     return list(filter(None, parts))
+
+
+def _hangs(label: Phrase, line: Phrase) -> bool:
+    """Whether it is the number of an item or a reference, which belongs with its line."""
+    is_number = phrases.is_marker(label.text) or label.text.strip("[]").isdecimal()
+    return is_number and line.left - label.right < 2.5 * line.size
 
 
 def _are_columns(left: list[Phrase], right: list[Phrase]) -> bool:
@@ -49,16 +55,20 @@ def _are_columns(left: list[Phrase], right: list[Phrase]) -> bool:
         return False
     drawn = sorted([(phrase.order, 0) for phrase in left] + [(phrase.order, 1) for phrase in right])
     crossings = sum(a != b for (_, a), (_, b) in pairwise(drawn))
-    lines = [sum(map(_is_line, side)) for side in (left, right)]
+    lines = [sum(phrase.is_line for phrase in side) for side in (left, right)]
     if crossings <= 2 and min(lines) >= 2:
         return True
-    if crossings <= 4 and min(lines) >= LEAST_LINES and max(lines) >= 15:
+    if crossings <= 4 and min(lines) >= LEAST_LINES and max(lines) >= MANY_LINES:
         return True
-    return _is_prose(left) and _is_prose(right)
+    return is_prose(left) and is_prose(right)
 
 
-def _is_prose(side: list[Phrase]) -> bool:
+def is_prose(side: list[Phrase]) -> bool:
     """Most of its phrases are lines, and a good part of those go on with a sentence."""
-    lines = [phrase for phrase in side if _is_line(phrase)]
+    lines = [phrase for phrase in side if phrase.is_line]
     going_on = sum(phrase.text[0].islower() for phrase in lines)
-    return len(lines) >= max(LEAST_LINES, 0.7 * len(side)) and going_on >= 0.3 * len(lines)
+    in_lines, in_all = (sum(len(phrase.text) for phrase in each) for each in (lines, side))
+    mostly = len(lines) >= 0.7 * len(side) or (
+        len(lines) >= MANY_LINES and in_lines > 0.85 * in_all
+    )
+    return len(lines) >= LEAST_LINES and mostly and going_on >= 0.3 * len(lines)

@@ -1,15 +1,18 @@
 """The title and the headings: short boxes in larger or bold type, ranked by that type."""
 
-from itertools import takewhile
+import re
+from collections import Counter
+from itertools import pairwise, takewhile
 
 from bot.documents.marks import section_depth
 from bot.english.words import LETTERS
 from bot.reading import markdown
-from bot.reading.pdf.paragraphs import Body, Box
+from bot.reading.pdf.paragraphs import Body, Box, is_set_apart
 
-MOST_WORDS = 25
+MOST_WORDS, TITLE_WORDS = 25, 40
 BOLD_WORDS = 14
 PROSE_WORDS = 10
+CAPTION = re.compile(r"\w+\.? \d")  # "Table 2", "Fig. 3"
 
 
 def mark(pages: list[list[Box]], body: Body) -> None:
@@ -18,8 +21,10 @@ def mark(pages: list[list[Box]], body: Body) -> None:
             if box.kind in ("paragraph", "item") and _stands_out(box, body):
                 box.kind = "heading"
         _join_chapter_names(page)
+    _mark_by_face([box for page in pages for box in page if box.kind != "footnote"], body)
     first, *rest = [page for page in pages if page] or [[]]
-    title = _title(first, _headings(rest))
+    _mark_front(first, body)
+    title = _title(first, _headings(rest), body)
     found = [box for box in _headings(pages) if box is not title]
     for box, depth in zip(found, markdown.depths(map(_rank, found)), strict=True):
         box.level = min(depth + 2, 6)
@@ -36,6 +41,51 @@ def _stands_out(box: Box, body: Body) -> bool:
     if text.endswith(".") or text[0].islower() or words > BOLD_WORDS or size < 0.85 * body.size:
         return False
     return all(line.bold for line in box.lines)
+
+
+def _mark_by_face(boxes: list[Box], body: Body) -> None:
+    """Journals' fonts have names that do not tell bold from light.
+
+    There a section's name is a short box in a font that is not the body's, above its prose.
+    """
+    found: list[Box] = []
+    for box, following in reversed(list(pairwise(boxes))):
+        if box.kind == "paragraph" and _is_name(box, body):
+            is_text = _is_prose(following) or following.kind == "item"
+            above_text = is_text and following.lines[-1].face != box.lines[0].face
+            if above_text or following.kind == "heading" or (found and following is found[-1]):
+                found.append(box)
+    styles = Counter((box.lines[0].face, box.lines[0].size) for box in found)
+    for box in found:
+        if styles[box.lines[0].face, box.lines[0].size] > 1:
+            box.kind = "heading"
+
+
+def _is_name(box: Box, body: Body) -> bool:
+    if not is_set_apart(box, body) or len(box.rows[0]) > 1 or box.lines[0].size < 0.75 * body.size:
+        return False
+    text = box.text
+    short = len(text.split()) <= BOLD_WORDS and text.count(",") < 3
+    return short and text[0].isupper() and text[-1].isalnum() and not CAPTION.match(text)
+
+
+def _mark_front(first: list[Box], body: Body) -> None:
+    """A paper's title may be long. Its authors are known by the marks of their addresses."""
+    for box in takewhile(lambda box: not _is_body(box, body), first):
+        large = box.lines[0].size > 1.6 * body.size
+        if (
+            box.kind == "paragraph"
+            and large
+            and BOLD_WORDS // 2 < len(box.text.split()) <= TITLE_WORDS
+        ):
+            box.kind = "heading"
+        elif box.kind == "heading" and not large and box.text.count("<sup>") > 1:
+            box.kind = "paragraph"
+
+
+def _is_body(box: Box, body: Body) -> bool:
+    """Prose that is neither a title nor small print."""
+    return _is_prose(box) and 0.8 * body.size <= box.lines[0].size <= 1.6 * body.size
 
 
 def _rank(box: Box) -> tuple[int, int]:
@@ -59,14 +109,14 @@ def _join_chapter_names(page: list[Box]) -> None:
         page[0].lines += page.pop(1).lines
 
 
-def _title(first: list[Box], later: list[Box]) -> Box | None:
+def _title(first: list[Box], later: list[Box], body: Body) -> Box | None:
     """The largest heading above the first prose, if it is on a cover or no other is as large."""
-    front = list(takewhile(lambda box: not _is_prose(box), first))
+    front = list(takewhile(lambda box: not _is_body(box, body), first))
     title = max(_headings([front]), key=lambda box: box.lines[-1].size, default=None)
     if title is None or _depth(title):
         return None
     cover = later and front == first and all(b.kind in ("heading", "paragraph") for b in first)
-    others = [box for box in _headings([first]) + later if box is not title]
+    others = [box for box in _headings([first]) + later if box.text != title.text]
     if not cover and any(_rank(box)[0] <= _rank(title)[0] for box in others):
         return None
     if later or front != first:

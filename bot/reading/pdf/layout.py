@@ -5,6 +5,7 @@ margins: running heads; columns: reading order; tables and paragraphs: boxes; he
 
 import re
 from collections.abc import Iterator
+from itertools import groupby
 
 import numpy as np
 
@@ -13,11 +14,13 @@ from bot.documents.marks import ASIDE
 from bot.english.hyphens import Hyphens
 from bot.reading import markdown
 from bot.reading.pdf import columns, headings, margins, paragraphs
-from bot.reading.pdf.page import Page
+from bot.reading.pdf.page import NO_LETTER, Page
 from bot.reading.pdf.paragraphs import Part
 from bot.reading.pdf.phrases import Phrase, Word
 
 TAG = re.compile(r"</?(?:sup|aside)>")
+LETTER = re.compile(r"[^\W_]")
+DISPLACED = 500  # characters
 
 
 def written(pages: list[Page], boxes: bool) -> Paged:
@@ -26,13 +29,16 @@ def written(pages: list[Page], boxes: bool) -> Paged:
     regions = [columns.regions(page.phrases) for page in pages]
     body = body.with_leading(region for page in regions for region in page)
     found = [paragraphs.boxes(page, body) for page in regions]
+    paragraphs.continue_tables(found)
     headings.mark(found, body)
     paragraphs.mend_page_breaks(found)
     hyphens = Hyphens(" ".join(phrase.text for page in pages for phrase in page.phrases))
+    scans = [number for number, page in enumerate(pages, 1) if page.recognized]
     parts = [
         [
             _aside(head),
             Part([markdown.not_read(f"page {number} {page.fault}")] if page.fault else [], []),
+            Part([_recognized(scans)] if [number] == scans[:1] else [], []),
             *paragraphs.written(own, hyphens),
             _aside(page.asides + foot),
         ]
@@ -40,6 +46,13 @@ def written(pages: list[Page], boxes: bool) -> Paged:
     ]
     text = markdown.pages([block for part in page for block in part.blocks] for page in parts)
     return text, _boxes(text, parts) if boxes else None
+
+
+def _recognized(numbers: list[int]) -> str:
+    runs = [[n for _, n in run] for _, run in groupby(enumerate(numbers), lambda p: p[1] - p[0])]
+    named = ", ".join(f"{run[0]} to {run[-1]}" if run[1:] else str(run[0]) for run in runs)
+    pages = f"pages {named} were" if numbers[1:] else f"page {named} was"
+    return markdown.note(f"{pages} recognized by OCR, so words and figures there may be wrong")
 
 
 def _aside(lines: list[Phrase]) -> Part:
@@ -64,17 +77,24 @@ def _boxes(text: str, pages: list[list[Part]]) -> Boxes:
 
 
 def _find(words: list[Word], text: str) -> Iterator[tuple[int, int, Word]]:
-    """Each word's span. They come in the text's order, but for a table's merged header.
-
-    A bullet, a leader's dots and the hyphen of a broken word may be gone.
-    """
+    """Each word's span. A bullet, a leader's dots or the hyphen of a broken word may be gone."""
     text = TAG.sub(lambda tag: " " * len(tag[0]), text)
-    at = 0
+    at, taken = 0, bytearray(len(text))
     for word in words:
-        wanted = markdown.line(word.text)
-        wanted = wanted.removesuffix("-") or wanted
-        worded = any(map(str.isalnum, wanted))
-        start = text.find(wanted, at, None if worded else at + len(wanted) + 3)
-        if wanted and start >= 0:
-            at = start + len(wanted)
-            yield start, at, word
+        whole = markdown.line(NO_LETTER.sub("", word.text))
+        for start, end in _places(whole, text, at) if whole else ():
+            if not any(taken[start:end]):
+                taken[start:end], at = b"\1" * (end - start), end
+                yield start, end, word
+                break
+
+
+def _places(word: str, text: str, at: int) -> Iterator[tuple[int, int]]:
+    """Next in the text, or else nearby: a header of two rows is written column by column."""
+    last = letter.start() if (letter := LETTER.search(text, at)) else len(text)
+    for form in filter(None, (word, word.rstrip(".-"))):
+        if (start := text.find(form, at, last + len(form))) >= 0:
+            yield start, start + len(form)
+    if LETTER.search(word):
+        nearby = re.compile(re.escape(word)).finditer(text, at - DISPLACED, at + DISPLACED)
+        yield from (found.span() for found in nearby)

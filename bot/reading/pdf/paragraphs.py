@@ -1,6 +1,7 @@
 """From a page's rows to paragraphs, list items, code, tables and footnotes."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import groupby, pairwise
@@ -13,6 +14,8 @@ from bot.reading.pdf import phrases, tables
 from bot.reading.pdf.phrases import Phrase, Row
 
 LEADER = re.compile(r"(?: ?\.){5,} ?(?=\w{1,9}$)")  # the dots in a table of contents
+HEADER_ROWS = 4
+PASSAGE = 1500  # characters
 NEARBY = 3  # rows above and below that show how long a full line is
 
 
@@ -22,12 +25,20 @@ class Body:
 
     size: float
     mono: bool
+    face: str
     leading: dict[float, float] = field(default_factory=dict)  # by font size
 
     @classmethod
     def of(cls, found: list[Phrase]) -> "Body":
-        size = phrases.commonest((phrase.size, len(phrase.text)) for phrase in found)
-        return cls(size, sum(len(s.text) * (1 if s.mono else -4) for s in found) > 0)
+        letters: Counter[float] = Counter()
+        for phrase in found:
+            letters[phrase.size] += len(phrase.text)
+        # A paper's references or footnotes may be longer than its body.
+        most = max(letters.values(), default=0)
+        enough = min(most, max(most / 3, PASSAGE))
+        size = max((size for size, count in letters.items() if count >= enough), default=0)
+        face = phrases.commonest((s.face, len(s.text)) for s in found if s.face and s.size == size)
+        return cls(size, sum(len(s.text) * (1 if s.mono else -4) for s in found) > 0, face or "")
 
     def with_leading(self, regions: Iterable[list[Row]]) -> "Body":
         steps: dict[float, list[tuple[float, float]]] = {}
@@ -41,9 +52,10 @@ class Body:
 
 @dataclass
 class Box:
-    kind: str  # paragraph, item, heading, code, table, contents, label or footnote
+    kind: str  # paragraph, item, heading, code, table, rows, contents, label or footnote
     lines: list[Phrase]
     level: int = 1  # of a heading
+    rows: list[Row] = field(default_factory=list)  # all of a table's, or the first of another
     cells: list[list[Row]] = field(default_factory=list)
 
     @property
@@ -95,6 +107,48 @@ def mend_page_breaks(pages: list[list[Box]]) -> None:
                 first.text, first.words = rest, first.words[1:]
 
 
+def continue_tables(pages: list[list[Box]]) -> None:
+    """Where a table runs over a page, what follows is bare rows, without a repeated header."""
+    columns: list[tables.Column] = []
+    header: list[list[str]] = []
+    for page in pages:
+        if columns and page and len(page[0].lines) == 1 and len(page[0].rows[0]) > 1:
+            columns = tables.continued(page[0].rows, columns)
+            if columns:
+                _continue(page[0], tables.cells(page[0].rows, columns), header)
+        last = next((box for box in reversed(page) if box.kind != "footnote"), None)
+        if last and last.kind == "table" and len(last.cells) > 1:
+            columns, header = tables.columns_of(last.rows), _texts(last.cells[:HEADER_ROWS])
+        elif not last or last.kind != "rows":
+            columns = []
+
+
+def _continue(box: Box, cells: list[list[Row]], header: list[list[str]]) -> None:
+    top = _texts(cells[:HEADER_ROWS])
+    same = [own == known for own, known in zip(top, header, strict=False)]
+    repeated = [*same, False].index(False)
+    if repeated > 1 and any(map(str.isdigit, "".join(top[repeated - 1]))):
+        repeated = 1  # only by chance is the first row of figures the same
+    if repeated or not _is_header(cells):
+        box.kind, box.cells = "rows", cells[repeated:]
+
+
+def _is_header(cells: list[list[Row]]) -> bool:
+    """Whether the first row names the columns of a new table, in bold or above figures."""
+    if len(cells) < 2:
+        return False
+    bold = [all(line.bold for cell in row for line in cell) for row in cells[:2]]
+    names, *below = (
+        [any(map(str.isalpha, text)) for text in row] for row in _texts(cells[:HEADER_ROWS])
+    )
+    figures = (not any(column) for column in zip(*below, strict=True))
+    return bold == [True, False] or (all(names) and any(figures))
+
+
+def _texts(cells: list[list[Row]]) -> list[list[str]]:
+    return [[" ".join(line.text for line in cell) for cell in row] for row in cells]
+
+
 def _runs_over(last: Box, first: Box) -> bool:
     if last.kind not in ("paragraph", "item") or first.kind != "paragraph":
         return False
@@ -126,8 +180,9 @@ def _region(rows: list[Row], body: Body, marks: set[str]) -> Iterator[Box]:
         if box:
             yield box
         box = Box(kind, [_spaced(rows[index]) if kind == "code" else line])
+        box.rows = rows[index : index + (count or 1)]
         if count:
-            box.cells = tables.cells(rows[index : index + count])
+            box.cells = tables.cells(box.rows, tables.columns_of(box.rows))
         index += count or 1
     if box:
         yield box
@@ -183,9 +238,17 @@ def _continues(box: Box, line: Phrase, kind: str, body: Body, edges: tuple[float
         return kind != "item" and not tables.is_number(line.text.split()[0])
     if line.text[0].islower() and kind == "paragraph" and not ended:
         return True
+    if line.face == body.face and line.text[0].isupper() and is_set_apart(box, body):
+        return False
     if line.bold != above.bold and (ended or above.bold):
         return False
     return _is_full(above, line, ended, *edges) and not (ended and _is_indented(box, line))
+
+
+def is_set_apart(box: Box, body: Body) -> bool:
+    """Whether it is a line or two, all in a font that is not the body's, as a long heading is."""
+    faces = {line.face for line in box.lines[:3]}
+    return len(box.lines) < 3 and len(faces) == 1 and faces.isdisjoint(("", body.face))
 
 
 def _is_full(above: Phrase, line: Phrase, ended: bool, nearby: float, farthest: float) -> bool:
@@ -230,8 +293,10 @@ def _lines(run: list[Box]) -> list[Phrase]:
 
 
 def _written(box: Box, hyphens: Hyphens) -> list[str]:
-    if box.kind == "table":
+    if box.kind in ("table", "rows"):
         rows = [[hyphens.unwrap([s.text for s in cell]) for cell in row] for row in box.cells]
+        if box.kind == "rows":
+            return ["\n".join(map(markdown.row, rows))]
         return grids.table(rows) if len(rows) > 1 else list(map(markdown.paragraph, rows[0]))
     if box.kind == "code":
         left = min(line.left for line in box.lines)

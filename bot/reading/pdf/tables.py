@@ -9,6 +9,7 @@ from bot.reading.pdf.phrases import Phrase, Row
 # From one line down to the next, in font sizes: between cells that are centred on their row,
 # within a cell, and past a table's end.
 STAGGERED, WRAPPED, ROW_GAP = 0.8, 1.6, 3.5
+NAME_LINES = 3  # of a column's name
 LEAST_GUTTER = 3  # points
 
 Column = tuple[float, float]  # its left and right edge
@@ -40,11 +41,26 @@ def extent(rows: list[Row], start: int) -> int:
     return end - start if full > 2 or (full == 2 and widest > 2) else 0
 
 
-def cells(rows: list[Row]) -> list[list[Row]]:
-    """The lines of each cell of each of the table's rows."""
+def columns_of(rows: list[Row]) -> list[Column]:
     columns: list[Column] = []
     for row in sorted(rows, key=len, reverse=True):  # a merged cell must not join two columns
         columns = _columns(columns, [phrase for phrase in row if len(_under(phrase, columns)) < 2])
+    # A name may stand wholly beside its column's figures, where the two are aligned differently.
+    filled: list[list[int]] = [[] for _ in columns]  # the rows of each column
+    for number, row in enumerate(rows):
+        for at in (at for phrase in row for at in _under(phrase, columns)):
+            filled[at].append(number)
+    for at in range(len(columns) - 1, 0, -1):
+        name, values = sorted(filled[at - 1 : at + 1])
+        close = columns[at][0] - columns[at - 1][1] < 3 * rows[0][0].size
+        if close and name[0] == 0 and name[-1] < values[0] <= NAME_LINES:
+            columns[at - 1 : at + 1] = [(columns[at - 1][0], columns[at][1])]
+            filled[at - 1 : at + 1] = [name + values]
+    return columns
+
+
+def cells(rows: list[Row], columns: list[Column]) -> list[list[Row]]:
+    """The lines of each cell of each of the table's rows."""
     table = []
     for group in _grouped(rows, columns):
         found: list[Row] = [[] for _ in columns]
@@ -52,6 +68,30 @@ def cells(rows: list[Row]) -> list[list[Row]]:
             found[_under(phrase, columns)[0]].append(phrase)
         table.append(found)
     return table
+
+
+def line_up(row: Row, other: Row) -> bool:
+    """Whether two rows, one next to the other, are of one table."""
+    close = abs(_step(row, other)) < 2.6
+    return (
+        close
+        and 1 < len(row) <= len(other) + 1
+        and len(_columns([], row + other)) == len(other) > 1
+    )
+
+
+def continued(rows: list[Row], columns: list[Column]) -> list[Column]:
+    """The columns of the page before, as these rows go on in them. Nothing if they do not.
+
+    Left and right pages may have different margins.
+    """
+    own = columns_of(rows)
+    for shift in 0, own[0][0] - columns[0][0]:
+        moved = [(left + shift, right + shift) for left, right in columns]
+        both = _columns(moved, [Phrase("", *column, 0, 0) for column in own])
+        if len(both) == len(columns) < 2 * len(own) and len(own) <= len(columns):
+            return both
+    return []
 
 
 def _step(above: Row, row: Row) -> float:

@@ -1,5 +1,6 @@
 """A page's text layer, in runs of words that one font sets side by side."""
 
+import cmath
 import ctypes
 import functools
 import math
@@ -12,27 +13,49 @@ import numpy as np
 from pypdfium2 import raw
 
 from bot.reading.pdf import pdfium
-from bot.reading.pdf.phrases import GAP, Phrase, Word
+from bot.reading.pdf.phrases import GAP, SLANT, Phrase, Word
 
-# In fonts' names. The short ones are TeX's.
-BOLD = re.compile(r"(?i)bold|black|heavy|demi|-medi(?!um)|cmbx|sfbx|ecbx|ssbx|cmb1")
+# In fonts' names. The short ones are TeX's, and ".B" is a journal's.
+BOLD = re.compile(r"(?i)bold|black|heavy|demi|-medi(?!um)|cmbx|sfbx|ecbx|ssbx|cmb1|\.bi?\b")
 MONO = re.compile(r"(?i)mono(?!type)|courier|consol|menlo|typewriter|nimbusmon|(cm|sf|ec|tx|sl)tt")
+WINGDINGS = re.compile(r"(?i)wingdings(?![ -]?[23])")
+# That font's boxes, by their places in it. Word moves those into the private range.
+BOXES = str.maketrans("opqr\xa8x\xfd\xfe", "☐☐☐☐☐☒☒☒")
+BOXES |= {0xF000 + code: box for code, box in BOXES.items()}
 # An old TeX font names no letters for its ligatures, which come as their places in the font.
 TEX_LIGATURES = dict(zip("\x0b\x0c\x0e\x0f\x1b\x1c\x1d\x1e\x1f", "ﬀﬁﬃﬄﬀﬁﬂﬃﬄ", strict=True))
 TEX_LIGATURE = re.compile("[{}](?:(?<=[a-z].)|(?=[a-z]))".format("".join(TEX_LIGATURES)))
 # PDFium writes a hyphen at a line's end as U+0002 or U+FFFE.
-WORD = re.compile(r"[^\s\x02\ufffe]+[\x02\ufffe]?")
+WORD = re.compile(r"_+|[^\s_\x02\ufffe]+[\x02\ufffe]?")  # a form's blank is a word of its own
 LETTERS = str.maketrans(
     dict.fromkeys("\x02\ufffe\xad\u2010", "-")
     | dict(zip("ﬀﬁﬂﬃﬄ", ["ff", "fi", "fl", "ffi", "ffl"], strict=True))
 )
+QUARTERS = (1, -1j, -1, 1j)  # the turns of text that is not slanted
 
 
 class Font(NamedTuple):
     size: float
     bold: bool
     mono: bool
+    face: str
+    dingbats: bool
     turn: complex  # multiplying a point by it makes the text run from left to right
+
+
+Piece = tuple[int, int, bytes]  # a span of the page's characters, and the object that draws it
+
+
+class Measured(NamedTuple):
+    """A page's pieces."""
+
+    starts: tuple[int, ...]
+    ends: tuple[int, ...]
+    owners: tuple[bytes, ...]
+    fonts: list[Font]
+    corners: np.ndarray  # [pieces, 8]: two of its first character's box, and two of its last's
+    lefts: np.ndarray
+    rights: np.ndarray
 
 
 class TextLayer:
@@ -45,28 +68,44 @@ class TextLayer:
         self._matrix, self._name = raw.FS_MATRIX(), ctypes.create_string_buffer(256)
         self._fonts: dict[bytes, Font] = {}
 
-    def runs(self, boxes: bool) -> dict[complex, list[Phrase]]:
-        """By the way that they run. With `boxes`, each run has its words."""
+    def runs(self, boxes: bool, singly: bool = False) -> dict[complex, list[Phrase]]:
+        """By the way that they run. With `boxes` a run has its words, and `singly` just one."""
         found: dict[complex, list[Phrase]] = {}
         if not (pieces := list(self._pieces())):
             return found
-        starts, ends, owners = zip(*pieces, strict=True)
-        fonts = [self._fonts[owner] for owner in owners]
-        first, last = self._boxes(starts), self._boxes([end - 1 for end in ends])
-        turns = np.array([font.turn for font in fonts])[:, None]
-        lefts, rights = _along(first, turns).min(1), _along(last, turns).max(1)
+        starts, ends, owners, fonts, corners, lefts, rights = self._measured(pieces)
         gaps = (lefts[1:] - rights[:-1]) / np.array([font.size for font in fonts[1:]])
-        apart = (gaps <= -1) | (gaps >= GAP) | (np.diff(np.frombuffer(b"".join(owners), "P")) != 0)
-        words = self._words(starts, ends, np.hstack([first, last])) if boxes else []
-        for start, stop in pairwise([0, *(np.flatnonzero(apart) + 1).tolist(), len(pieces)]):
+        other_owner = np.diff(np.frombuffer(b"".join(owners), np.uintp)) != 0
+        apart = (gaps <= -1) | (gaps >= GAP) | other_owner | singly
+        words = self._words(starts, ends, corners) if boxes else []
+        for start, stop in pairwise([0, *(np.flatnonzero(apart) + 1).tolist(), len(starts)]):
             font, at = fonts[start], starts[start]
             spaced = start == 0 or ends[start - 1] < at or self._characters[at - 1] in "\x02\ufffe"
             text = " " * spaced + self._spelled(at, ends[stop - 1])
+            if font.dingbats:
+                text = text.translate(BOXES)
             origin = self._origin(at) * font.turn
             right, base = max(float(rights[stop - 1]), origin.real), round(-origin.imag, 1)
-            run = Phrase(text, origin.real, right, base, *font[:3], words=words[start:stop])
+            run = Phrase(text, origin.real, right, base, *font[:4], words=words[start:stop])
             found.setdefault(font.turn, []).append(run)
         return found
+
+    def _measured(self, pieces: list[Piece]) -> Measured:
+        starts, ends, owners = zip(*pieces, strict=True)
+        fonts = [self._fonts[owner] for owner in owners]
+        first, last = self._boxes(starts), self._boxes([end - 1 for end in ends])
+        if unsized := [at for at, font in enumerate(fonts) if font.size == 1]:
+            # A font of bitmaps, as in old papers, tells its size only by its tall letters.
+            tall = np.quantile(np.abs(first[unsized, 1] - first[unsized, 3]), 0.85)
+            for at in unsized:
+                fonts[at] = fonts[at]._replace(size=max(round(tall / 0.7), 1))
+        turns = np.array([font.turn for font in fonts])[:, None]
+        lefts, rights = _along(first, turns).min(1), _along(last, turns).max(1)
+        # A table's one-digit cells may be drawn as one word, with its letters spaced out.
+        lengths, sizes = np.subtract(ends, starts), np.array([font.size for font in fonts])
+        if (spread := (lengths > 1) & (rights - lefts > (lengths + GAP) * sizes)).any():
+            return self._measured(list(_letters_apart(pieces, spread)))
+        return Measured(starts, ends, owners, fonts, np.hstack([first, last]), lefts, rights)
 
     def _indexed(self, whole: str) -> str:
         """One for each index. Asking for each takes 25 times as long as for the whole page's text.
@@ -88,8 +127,8 @@ class TextLayer:
             return text
         return text.translate(LETTERS).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
-    def _pieces(self) -> Iterator[tuple[int, int, bytes]]:
-        """Each word, or each part of one that changes its font, and the object that draws it."""
+    def _pieces(self) -> Iterator[Piece]:
+        """Each word, or each part of one that changes its font."""
         spans = [word.span() for word in WORD.finditer(self._characters)]
         for owner, group in groupby(spans, lambda span: self._owner(span[0])):
             *whole, (start, end) = group
@@ -137,6 +176,12 @@ class TextLayer:
         return list(map(Word, map(self._spelled, starts, ends), repeat(self._number), edges))
 
 
+def _letters_apart(pieces: list[Piece], spread: np.ndarray) -> Iterator[Piece]:
+    for (start, end, owner), apart in zip(pieces, spread, strict=True):
+        for span in pairwise(range(start, end + 1) if apart else (start, end)):
+            yield *span, owner
+
+
 def _along(boxes: np.ndarray, turns: np.ndarray) -> np.ndarray:
     """Where the corners of each box stand along its line."""
     return ((boxes[:, 0::2] + 1j * boxes[:, 1::2]) * turns).real
@@ -146,10 +191,14 @@ def _along(boxes: np.ndarray, turns: np.ndarray) -> np.ndarray:
 def _font(name: bytes, size: float, a: float, b: float, c: float, d: float) -> Font:
     """`a` to `d` are the matrix that it is drawn with."""
     face = name.decode("latin-1").rpartition("+")[2]
-    quarter = round(math.atan2(size * b, size * a) / (math.pi / 2))
+    degrees = math.degrees(math.atan2(size * b, size * a))
+    quarter = round(degrees / 90)
+    slanted = abs(degrees - 90 * quarter) > SLANT
     return Font(
         size=max(round(abs(size) * math.hypot(c, d), 1), 1),
         bold=bool(BOLD.search(face)),
         mono=bool(MONO.search(face)),
-        turn=(1, -1j, -1, 1j)[quarter % 4],
+        face=face,
+        dingbats=bool(WINGDINGS.search(face)),
+        turn=cmath.rect(1, -math.radians(round(degrees))) if slanted else QUARTERS[quarter % 4],
     )
