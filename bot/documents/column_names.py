@@ -39,7 +39,7 @@ def usual_kinds(rows: Sequence[Row]) -> list[Kind]:
 
 
 def named_figures(row: Row, rows: Sequence[Row]) -> int:
-    """How many of the rows' columns of figures it names. None, if it has a figure like theirs."""
+    """How many of the rows' columns of figures it names. Zero, if it has a figure like theirs."""
     own = list(map(kind, row))
     if "figure" in own:
         return 0
@@ -47,7 +47,7 @@ def named_figures(row: Row, rows: Sequence[Row]) -> int:
     for cell, mine, theirs in zip(row, own, usual_kinds(rows), strict=False):
         if mine == "blank" or theirs in ("blank", *NAMES):
             continue
-        is_amount = mine == "year" and own.count(mine) == 1 and int(cell) not in LONE_YEARS
+        is_amount = mine == "year" and own.count(mine) == 1 and int(cell[:4]) not in LONE_YEARS
         if mine == theirs or is_amount:
             return 0
         count += 1

@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 
 from bot.documents.blocks import Block
-from bot.documents.column_names import SAMPLE_ROWS, is_header, named_figures
+from bot.documents.column_names import NAME_WORDS, SAMPLE_ROWS, is_header, kind, named_figures
 from bot.documents.lines import Line
 from bot.english.sentences import ends_sentence
 
@@ -35,7 +35,13 @@ def _table(lines: list[Line], at: int, mark: str) -> tuple[list[Block], int] | N
     margin = min(line.indent for line in lines[at : at + 2] if mark in line.text)
     rows: list[list[Line]] = []
     ruled, stop = False, at
-    while stop < len(lines) and mark in (line := lines[stop]).text:
+    while stop < len(lines):
+        if mark not in (line := lines[stop]).text:
+            if mark == "|" or not _is_interrupted(rows, lines[stop : stop + 2], mark):
+                break
+            rows.append([line])
+            stop += 1
+            continue
         dashes = "-" if stop == at + 1 else "--"  # further down, "| - | - |" is a row
         if mark == "|" and dashes in line.text and not line.text.strip("|:- \t"):
             ruled = True
@@ -60,6 +66,16 @@ def _table(lines: list[Line], at: int, mark: str) -> tuple[list[Block], int] | N
         for block in blocks[1:]:
             block.parent = blocks[0]
     return blocks, stop
+
+
+def _is_interrupted(rows: list[list[Line]], lines: list[Line], mark: str) -> bool:
+    """Whether a pasted table goes on after a line that is blank, or has only a row's name."""
+    if len(rows) < 2 or len(lines) < 2 or len(lines[0].text.split()) > NAME_WORDS:
+        return False
+    if mark not in lines[1].text or not re.match(r"\w|$", lines[0].text):
+        return False
+    before, after = ([kind(c.text) for c in row] for row in (rows[-1], _cells(lines[1], mark)))
+    return "figure" in before and before == after
 
 
 def _has_header(rows: list[list[Line]]) -> bool:

@@ -18,6 +18,8 @@ Grid = list[list[str]]  # its rows are of one length, but a blank one is []
 
 def regions(grid: Grid) -> Iterator[Grid]:
     """Each has one table at most, with its titles and notes."""
+    if not any(grid[1::2]):  # a CSV with its line ends doubled
+        grid = grid[::2]
     for strip in _side_by_side(grid):
         for band in _stacked(strip):
             yield from _side_by_side(band)

@@ -7,7 +7,7 @@ hidden rows and columns, and the colour that stands for a minus. So the two are 
 import datetime
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import Any
 
@@ -43,7 +43,7 @@ class Workbook:
         rows, columns = (_matched(cells, places, axis) for axis in (0, 1))
         if rows is None or columns is None:
             return None
-        grid = [[""] * len(row) for row in stored]
+        grid = [[plain(value or "") for value in row] for row in stored]  # if a format hides it
         for (r, c), (text, height, width) in cells.items():
             top, left = rows[r], columns[c]
             text = _signed(text, stored[top][left])
@@ -88,7 +88,7 @@ def _filled(table: Any) -> Iterator[tuple[Place, tuple[str, int, int]]]:
                 yield (r, c), (text, cell.row_span, cell.col_span)
 
 
-def _matched(shown: Any, stored: list[Place], axis: int) -> dict[int, int] | None:
+def _matched(shown: Iterable[Place], stored: Iterable[Place], axis: int) -> dict[int, int] | None:
     """From the number of each filled row or column in the one grid to its number in the other."""
     ours, theirs = (sorted({place[axis] for place in places}) for places in (shown, stored))
     return dict(zip(ours, theirs, strict=True)) if len(ours) == len(theirs) else None

@@ -24,6 +24,10 @@ def test_a_pasted_table_has_rows(mark):
     [
         ("Name\tScore\nAl\t3\nBo\t4", {"Name": ["Al", "Bo"], "Score": ["3", "4"]}),
         ("\tMay\tJune\nAl\t3\t4\n\t5\t6", {"": ["Al", ""], "May": ["3", "5"], "June": ["4", "6"]}),
+        (
+            "N\tAge\nAl\t3\nBo\t\nCy\t5\n\t\nDi\t6",
+            {"N": ["Al", "Bo", "Cy", "Di"], "Age": ["3", "", "5", "6"]},
+        ),
         ("Rent\t$900\nFood\t$300", {"": ["$900", "$300"]}),
         ("Al\t3\t9\nBo\t4\t7", {"": ["9", "7"]}),
         ("| A | B |\n| - | - |\n| - | - |\n| x | 1 |", {"A": ["-", "x"], "B": ["-", "1"]}),

@@ -64,6 +64,11 @@ def test_what_is_a_header(grid, names):
     assert found(grid) == [(names, 2)]
 
 
+def test_a_footnote_mark_leaves_a_year_a_name():
+    (text,) = grids.table([["Region", "2024<sup>1</sup>"], ["North", "310"], ["South", "95"]])
+    assert text.startswith("| Region | 2024")
+
+
 def test_unlike_values_have_labels_and_no_header():
     assert found("Name|Ana Ruiz / Born|3 May 1990 / Mail|ana@example.com / Town|Hull") == [("|", 4)]
 
