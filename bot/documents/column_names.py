@@ -79,8 +79,15 @@ def _is_pair(row: Row, below: Sequence[Row]) -> bool:
     kinds["figure"] += kinds.pop("year", 0)
     if max(kinds.values()) < 0.7 * kinds.total():
         return True
-    is_name = len(value.split()) <= NAME_WORDS and {kind(label), kind(value)} <= {"words", "blank"}
-    return not is_name and not named_figures(row, below)
+    if kind(value) == "code" and not _is_name(value):
+        return True
+    return not (_is_name(label) and _is_name(value)) and not named_figures(row, below)
+
+
+def _is_name(cell: str) -> bool:
+    """As "Option 2" is, and no figure, address, "INV-7" or sentence."""
+    is_worded = kind(cell) == "code" and "@" not in cell and any(map(str.islower, cell))
+    return (is_worded or kind(cell) in ("words", "blank")) and len(cell.split()) <= NAME_WORDS
 
 
 def _is_scale(row: Row) -> bool:

@@ -137,8 +137,8 @@ def _goes_on(text: str, run: list[Block], row: Block) -> bool:
     if "\f" not in gap:
         return row.parent is not None or not BETWEEN_TABLES.search(gap)
     is_new_header = is_ruled(text, row) and row.text != run[0].text
-    is_under_rule = RULE.search(gap.rpartition("\f")[2])  # of an empty header
-    return len(row.lines) == len(run[0].lines) and not is_new_header and not is_under_rule
+    is_pair = len(row.lines) == 2 and RULE.search(gap.rpartition("\f")[2])  # under an empty header
+    return len(row.lines) == len(run[0].lines) and not is_new_header and not is_pair
 
 
 def is_ruled(text: str, row: Block) -> bool:

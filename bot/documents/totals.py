@@ -45,6 +45,7 @@ class _Finder:
             return self._is_mean(at)
         names = _names(row)
         is_alone = len(names) == 1 and bool(LABEL.search(names[0]))
+        is_dated = any(type_of(name) == "date" for name in names)  # as a payment to "Total" is
         if is_alone and ((label == "sum" and is_last) or self._usual_names > 1):
             return True
         figures = self._figures[at]
@@ -54,7 +55,8 @@ class _Finder:
             if adds_up and (len(addends) > 1 or (label == "sum" and is_alone)):
                 return True
             largest = addends.max(0) * (1 if is_alone else 2)  # "Total | France" is a firm
-            if label == "sum" and (is_alone or is_last) and (figures > largest).any():
+            is_largest = 2 * (figures > largest)[figures != 0].sum() > np.count_nonzero(figures)
+            if label == "sum" and (is_alone or is_last) and is_largest and not is_dated:
                 return True
         return False
 
@@ -136,15 +138,17 @@ def _label(row: Block) -> Label | None:
     if last in SUM_LABELS or text.endswith(":"):
         return "sum"
     if first in SUM_LABELS:
-        return "name" if all(word[0].isupper() for word in words) else "sum"
+        return "sum" if any(word[0].islower() for word in words) else "name"
     return None
 
 
 def _names(row: Block) -> list[str]:
-    """Its cells of words. A merged one counts once."""
+    """Its words and dates. A merged one counts once."""
     cells = dict.fromkeys(map(cell_text, row.lines))
-    words = (cell for cell in cells if any(map(str.isalpha, cell)) and not is_blank(cell))
-    return [cell for cell in words if type_of(cell) in ("text", "date")]
+    types = {cell: type_of(cell) for cell in cells if not is_blank(cell)}
+    return [
+        c for c, of in types.items() if of == "date" or (of == "text" and c.lower() != c.upper())
+    ]
 
 
 def _is_short(row: Block, usual: float) -> bool:

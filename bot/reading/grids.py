@@ -124,7 +124,8 @@ def _count_notes(region: Grid) -> int:
             break
         count += bool(row)
         text = "".join(texts)
-        if not any(map(str.isalnum, text)) or len(text.split()) > NAME_WORDS or ": " in text:
+        is_remark = len(text.split()) > NAME_WORDS or ": " in text or text.endswith("!")
+        if is_remark or not any(map(str.isalnum, text)):
             notes = count
     return notes
 

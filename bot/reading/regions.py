@@ -92,10 +92,11 @@ def _are_apart(left: Grid, right: Grid) -> bool:
 
 def _stacked(grid: Grid) -> Iterator[Grid]:
     """Cut after blank rows or at titles, where what follows is no more of the same table."""
-    start, last = 0, -1  # the first row of the region, and its last of several cells
+    start, last = 0, -1  # the first row of the region, and its last that is no title
     rows: Grid = []
     for at, row in enumerate(grid):
-        if len(texts_of(row)) < 2:
+        texts = texts_of(row)
+        if not texts or (len(texts) == 1 and (not rows or kind(texts[0]) != "figure")):
             continue
         if rows and (between := grid[last + 1 : at]):
             is_spaced = [] in between
@@ -128,13 +129,32 @@ def _is_new(above: Grid, following: Grid, is_titled: bool, is_spaced: bool) -> b
     if not is_spaced and named_figures(row, below) < 2:
         return False
     if not named_figures(row, below) and not named_figures(row, recent):
-        return is_header(row, below) and bool(own != used if is_titled else own - used)
+        is_shifted = own != used if is_titled else bool(own - used)
+        return is_header(row, below) and (
+            is_shifted or _hints(row, above[0], recent) + is_titled > 1
+        )
     # "Elm | pending" is no header: a name is new in its column, and in the first one's case.
     return not any(
         row[at] in (each[at] for each in recent) or row[at].islower() > above[0][at].islower()
         for at, usual in enumerate(usual_kinds(recent))
         if row[at] and usual not in NAMES and own <= used and not (is_titled and is_spaced)
     )
+
+
+def _hints(row: list[str], header: list[str], rows: Grid) -> int:
+    """That a row of words is a header: cells that look like the header's, and like no others."""
+
+    def look(text: str) -> tuple[str, bool, bool]:
+        return kind(text), text[:1].isupper(), " " in text
+
+    count = 0
+    for text, name, *cells in zip(row, header, *rows, strict=True):
+        looks = set(map(look, cells))
+        if text and text == name:
+            count += 2
+        elif len(cells) > 1 and len(looks) == 1 and look(text) not in looks and cells[0]:
+            count += look(text)[:2] == look(name)[:2]
+    return count
 
 
 def _are_labels(rows: Grid) -> bool:

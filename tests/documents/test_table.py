@@ -149,6 +149,8 @@ def test_the_column_and_then_the_table_settle_a_date(other, beside, month, doubt
         ["A | 1", "B | 2", "C | 3"],
         ["A | 100", "B | 200", "C | 300", "D | 600"],
         ["A | UK | 3", "B | US | 2", "Total | France | 4"],
+        ["3/1/25 | Shop | 9", "14/1/25 | TOTAL GARAGE 2 | 40", "16/1/25 | Total | 95"],
+        ["1 | Shell | 300", "2 | Total | 200", "3 | BP | 150"],
         ["A | UK | 3", "B | US | 2", "* Total | Both | 5"],
         ["Ink | 2 | $6", "Pen | 1 | $4", "* Subtotal | | $10", "* Tax | | $2", "* Due | | $12"],
     ],

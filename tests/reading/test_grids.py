@@ -53,6 +53,8 @@ def test_a_column_has_the_names_of_both_header_rows(header):
             "Item|Shelf|Count|Price",
         ),
         ("Amount / 12 / 30", "Amount"),
+        ("Option 1|Option 2 / Cheap|Fast / Near|Far", "Option 1|Option 2"),
+        ("Sort code|20-45-77 / Account|31190022", "|"),
         ("Rent|2000 / Food|310", "|"),
         ("Tax|$4.11 / Shipping|$0.00", "|"),
         ("2018–2020|Lead animator / 2020–2024|Director", "|"),
@@ -87,6 +89,16 @@ REVENUE, STAFF = "Region|Revenue / North|120 / South|95", "Office|Staff / Lisbon
 )
 def test_two_tables_are_apart(grid):
     assert found(grid) == [("Region|Revenue", 2), ("Office|Staff", 2)]
+
+
+@pytest.mark.parametrize(
+    ("second", "tables"),
+    [("Room|Key", 2), ("Name|Diet", 2), ("Cy Holt|late", 1), ("Nights / Cy Holt|late", 1)],
+)
+def test_words_alone_are_a_new_header_if_they_look_like_one(second, tables):
+    assert (
+        len(found(f"Name|Shift / Al Ray|early / Bo Lee|late / / {second} / Di Fox|off")) == tables
+    )
 
 
 def test_a_table_has_the_title_above_it():
