@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 
 import huggingface_hub
@@ -118,3 +119,16 @@ def test_saving_removes_only_what_the_old_checkpoint_names(folder):
     checkpoint.save(folder, old.config, old.skills, old.tokenizer(), {}, graphs)
     kept = {folder / "config.json", *theirs, *Checkpoint.open(folder).files.values()}
     assert set(folder.iterdir()) == kept and not old.files["weights"].exists()
+
+
+def test_two_may_write_one_file_at_once(tmp_path, monkeypatch):
+    def meanwhile(_):
+        monkeypatch.undo()
+        checkpoint.write_atomically(path, b"the second, which is longer")
+
+    path, abandoned = tmp_path / "a", tmp_path / ".a.0.partial"
+    abandoned.touch()
+    os.utime(abandoned, (0, 0))
+    monkeypatch.setattr(os, "fsync", meanwhile)
+    checkpoint.write_atomically(path, b"the first")
+    assert (path.read_bytes(), list(tmp_path.iterdir())) == (b"the first", [path])

@@ -8,6 +8,8 @@ import hashlib
 import json
 import os
 import re
+import secrets
+import time
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -24,6 +26,7 @@ FORMAT = 2
 FORMATS = {1: {"vocabulary"}, FORMAT: set()}
 SUFFIXES = {"tokenizer": "model", "weights": "safetensors"}  # any other role is a graph
 SCALE = ":scale"
+ABANDONED = 600  # seconds after which a partly written file has no writer
 
 _PACKAGE = Path(__file__).parent.parent
 _SHIPPED = _PACKAGE if (_PACKAGE / "default").is_dir() else _PACKAGE.parent / "checkpoints"
@@ -147,7 +150,12 @@ def to_eight_bits(weights: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
 
 
 def write_atomically(path: Path, data: bytes) -> None:
-    partial = path.with_name(f".{path.name}.partial")
+    """Processes may write one path at once. What a killed one left is removed later."""
+    for left in path.parent.glob(f".{path.name}.*partial"):
+        with suppress(OSError):
+            if time.time() - left.stat().st_mtime > ABANDONED:
+                left.unlink()
+    partial = path.with_name(f".{path.name}.{secrets.token_hex(4)}.partial")
     try:
         with partial.open("wb") as file:
             file.write(data)

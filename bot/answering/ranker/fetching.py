@@ -4,9 +4,11 @@ The download is the only outside contact, and it carries no text of the user's.
 """
 
 import contextlib
+import errno
 import hashlib
 import math
 import os
+import shutil
 import threading
 import time
 from pathlib import Path
@@ -24,10 +26,13 @@ HASHES = {
 }
 GRAPH = f"{HASHES[WEIGHTS][:12]}-1.onnx"  # count up when graph.py builds another
 RETRY = 600  # seconds after a failed download
-MISSING = (
-    "The passage ranker could not be downloaded, so answers go by matching words alone. "
-    "Run `gistbot fetch` with a network, or name its folder in GISTBOT_RANKER."
-)
+ROOM = 100_000_000  # bytes that the download needs
+UNWRITABLE = {errno.EACCES, errno.EDQUOT, errno.ENOSPC, errno.ENOTDIR, errno.EPERM, errno.EROFS}
+MISSING = "The passage ranker is missing, so answers go by matching words alone."
+
+
+class DownloadError(CheckpointError):
+    """Answers can do without the ranker, so only `gistbot fetch` fails on this."""
 
 
 class RankerSource:
@@ -38,25 +43,29 @@ class RankerSource:
         self._folder = Path(folder).expanduser() if folder else None
         self._threads, self._lock = threads, threading.Lock()
         self._ranker: Ranker | None = None
-        self._failed = -math.inf
+        self._failed, self._cause = -math.inf, ""
 
     def get(self, notes: list[str]) -> Ranker | None:
-        """None without a network. The first time, `notes` is told how to get it."""
+        """None if it cannot be downloaded, and then `notes` is told how to get it."""
         with self._lock:
             if self._ranker is None and time.monotonic() > self._failed + RETRY:
                 try:
                     self._ranker = self.load()
-                except ConnectionError:
-                    notes += [MISSING] * (self._failed < 0)
-                    self._failed = time.monotonic()
+                except DownloadError as error:
+                    self._failed, self._cause = time.monotonic(), str(error)
+            if self._ranker is None:
+                notes.append(f"{MISSING} {self._cause}")
             return self._ranker
 
     def load(self) -> Ranker:
         from huggingface_hub.constants import HF_ASSETS_CACHE
 
         vocabulary, cached = self._checked(VOCABULARY), Path(HF_ASSETS_CACHE, "gistbot", GRAPH)
-        if cached.is_file():
-            return Ranker(cached, vocabulary, self._threads)
+        # The graph's bytes vary with the version of onnx, so their hash is kept beside them.
+        checksum = cached.with_suffix(".sha256")
+        with contextlib.suppress(OSError):
+            if _digest(cached).encode() == checksum.read_bytes():
+                return Ranker(cached, vocabulary, self._threads)
 
         from bot.answering.ranker.graph import build
 
@@ -64,17 +73,18 @@ class RankerSource:
         with contextlib.suppress(OSError):  # with a cache that is read-only, it is built each time
             cached.parent.mkdir(parents=True, exist_ok=True)
             write_atomically(cached, graph)
+            write_atomically(checksum, hashlib.sha256(graph).hexdigest().encode())
         return Ranker(graph, vocabulary, self._threads)
 
     def _checked(self, name: str) -> Path:
-        path = self._folder / name if self._folder else _download(name)
-        if not path.is_file():
+        if not self._folder:
+            return _download(name)
+        if not (path := self._folder / name).is_file():
             raise CheckpointError(f"{path} is missing. Put {name} of {REPOSITORY} there.")
-        with path.open("rb") as file:
-            if hashlib.file_digest(file, "sha256").hexdigest() != HASHES[name]:
-                raise CheckpointError(
-                    f"{path} is damaged, or is not {name} of {REPOSITORY}. Get it again."
-                )
+        if _digest(path) != HASHES[name]:
+            raise CheckpointError(
+                f"{path} is damaged, or is not {name} of {REPOSITORY}. Get it again."
+            )
         return path
 
 
@@ -82,7 +92,39 @@ def _download(name: str) -> Path:
     """With a commit for its revision, the Hub's client asks nothing about a file that it has."""
     from huggingface_hub import hf_hub_download
 
-    try:
-        return Path(hf_hub_download(REPOSITORY, name, revision=REVISION, token=False))
-    except Exception as error:  # the Hub's client raises its own, httpx's and the system's errors
-        raise ConnectionError(f"{REPOSITORY} could not be downloaded.") from error
+    for again in False, True:
+        try:
+            found = hf_hub_download(
+                REPOSITORY, name, revision=REVISION, token=False, force_download=again
+            )
+            if _digest(Path(found)) == HASHES[name]:
+                return Path(found)
+        except Exception as error:  # the Hub's client raises its own, httpx's and the system's
+            raise DownloadError(_advice(error)) from error
+    raise DownloadError(_advice(None))
+
+
+def _advice(error: Exception | None) -> str:
+    """It names no path, since a server's visitors see it."""
+    from huggingface_hub.constants import HF_HUB_CACHE
+
+    reason = None
+    if isinstance(error, OSError) and error.errno in UNWRITABLE:
+        reason = error.strerror
+    with contextlib.suppress(OSError):  # the Xet downloader's errors carry no errno
+        if not reason and shutil.disk_usage(HF_HUB_CACHE).free < ROOM:
+            reason = os.strerror(errno.ENOSPC)
+    if reason:
+        return (
+            f"The Hugging Face cache cannot be written: {reason}. Mend that or set HF_HOME to "
+            "another folder, and run `gistbot fetch`."
+        )
+    return (
+        "The download failed. Run `gistbot fetch` with a network and HF_HUB_OFFLINE unset, or "
+        "name the ranker's folder in GISTBOT_RANKER."
+    )
+
+
+def _digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
