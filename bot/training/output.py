@@ -11,6 +11,7 @@ from bot.checkpoint.folder import not_ours, own_files
 from bot.errors import FileError, SettingError
 
 RESUME_FILE, CARD_FILE, PLOT_FILE = "resume.safetensors", "README.md", "loss.png"
+UNFINISHED = "unfinished"  # the subfolder for a stopped run's model, where an earlier one stays
 CARD_TITLE = "# A gistbot model"
 
 
@@ -33,6 +34,7 @@ def check_folder(out: Path, resume: bool = False, overwrite: bool = False) -> No
 def check_run_files(out: Path) -> None:
     """Refuse a folder in which a file of someone else's has a name that a run writes."""
     has_checkpoint = bool(own_files(out))
+    own_files(out / UNFINISHED)
     card, plot, state = out / CARD_FILE, out / PLOT_FILE, out / RESUME_FILE
     if card.exists() and CARD_TITLE.encode() not in card.read_bytes().splitlines():
         raise not_ours(card)
@@ -46,6 +48,15 @@ def check_run_files(out: Path) -> None:
         ):
             if "progress" not in (saved.metadata() or {}):
                 raise not_ours(state)
+
+
+def remove_unfinished(out: Path) -> None:
+    folder = out / UNFINISHED
+    if names := own_files(folder):
+        for name in "config.json", *names:
+            (folder / name).unlink(missing_ok=True)
+        if not any(folder.iterdir()):
+            folder.rmdir()
 
 
 @contextlib.contextmanager

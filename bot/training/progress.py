@@ -16,6 +16,7 @@ from bot.training.output import RESUME_FILE
 @dataclass
 class Progress:
     fingerprint: str  # of the data and the model
+    replaces: bool = False  # whether the folder held a model when the run began
     step: int = 0
     rows: int = 0
     seconds: float = 0.0  # on the run's clock

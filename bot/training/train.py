@@ -7,7 +7,7 @@ import keras
 import tensorflow as tf
 
 from bot import Bot, SettingError
-from bot.checkpoint.folder import Checkpoint, save, write_atomically
+from bot.checkpoint.folder import Checkpoint, own_files, save
 from bot.model.export import export
 from bot.quiet import quiet
 from bot.training import loop, report
@@ -16,7 +16,7 @@ from bot.training.corpus import Corpus
 from bot.training.drills import Drills
 from bot.training.evaluation import evaluate, table
 from bot.training.options import Options
-from bot.training.output import CARD_FILE, PLOT_FILE, RESUME_FILE
+from bot.training.output import CARD_FILE, PLOT_FILE, RESUME_FILE, UNFINISHED, remove_unfinished
 from bot.training.progress import Progress
 from bot.training.rows import Row, Troubles
 from bot.training.start import Start, choose_start
@@ -47,7 +47,7 @@ def train(options: Options) -> None:
 
     trainer = Trainer(strategy, start, options.freeze_embeddings, half=bool(gpus))
     shape = start.config, options.seed, options.batch_pieces, options.freeze_embeddings, bool(gpus)
-    progress = Progress(f"{corpus.fingerprint} {shape}")
+    progress = Progress(f"{corpus.fingerprint} {shape}", replaces=bool(own_files(options.out)))
     if options.resume:
         progress.resume(options.out, trainer.variables)
         print(f"Resuming at step {progress.step:,}.", flush=True)
@@ -78,13 +78,20 @@ def train(options: Options) -> None:
         corpus.tasks, start.tokenizer, start.checkpoint.skills if start.checkpoint else None
     )
     graphs = export(start.config, progress.best)
-    save(options.out, start.config, skills, start.tokenizer, progress.best, graphs)
-    _report(options, start, progress, len(corpus), held[:20] if ending == "interrupted" else held)
+    spares = progress.replaces and ending in ("interrupted", "diverged")
+    folder = options.out / UNFINISHED if spares else options.out
+    save(folder, start.config, skills, start.tokenizer, progress.best, graphs)
+    if spares:
+        print(f"The earlier model stays in {options.out}. This unfinished one is in {folder}.")
+    else:
+        remove_unfinished(options.out)
+        scored = held[:20] if ending == "interrupted" else held
+        _report(options, start, progress, len(corpus), scored)
     if ending == "interrupted":
         print("To go on, repeat the command with --resume.")
     else:
         (options.out / RESUME_FILE).unlink(missing_ok=True)
-    print(f"Serve it with: gistbot serve --model {shlex.quote(str(options.out))}")
+    print(f"Serve it with: gistbot serve --model {shlex.quote(str(folder))}")
 
 
 def _report(
@@ -97,7 +104,7 @@ def _report(
     tallies = evaluate(bot, rows)
     report.plot(progress, options.out / PLOT_FILE)
     card = report.card(saved, start, progress, trained, table(tallies))
-    write_atomically(options.out / CARD_FILE, card.encode())
+    report.write_card(card, options.out / CARD_FILE)
     for row, output in (sample for tally in tallies.values() for sample in tally.samples):
         print()
         for name, text in (

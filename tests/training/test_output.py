@@ -1,6 +1,7 @@
 import errno
 import os
 import shutil
+import signal
 
 import numpy as np
 import pytest
@@ -10,6 +11,7 @@ from click.testing import CliRunner
 from bot import Bot
 from bot.checkpoint.folder import Checkpoint
 from bot.cli import main
+from bot.training import loop
 
 
 @pytest.fixture
@@ -55,3 +57,27 @@ def test_a_packed_checkpoint_is_smaller_and_replies_the_same(old, tmp_path):
     before, after = Checkpoint.open(old), Checkpoint.open(tmp_path / "new")
     assert after.files["weights"].stat().st_size < before.files["weights"].stat().st_size
     assert Bot(after).summarize("paint it blue").read() == "BLUE"
+
+
+def test_a_model_and_its_owners_words_outlive_a_stopped_run(old, tmp_path, monkeypatch):
+    def ctrl_c(*given):
+        monkeypatch.undo()
+        signal.raise_signal(signal.SIGINT)
+        return loop._validate(*given)
+
+    (data := tmp_path / "a.csv").write_text("source,target\nred,RED\nblue,BLUE\n")
+    command = "train", data, "--from", old, "--out", old, "--epochs", 30, "--patience", 99
+    before = Checkpoint.open(old)
+    (card := old / "README.md").write_text(
+        "---\nlicense: mit\n---\n# A gistbot model\n\n- Language: any, I hope\n"
+        "- Training: 1 rows, 1 steps, 0.1 minutes\n- Owner: Ana\n\n## Thanks\n"
+    )
+    for option in "--overwrite", "--resume":
+        monkeypatch.setattr(loop, "_validate", ctrl_c)
+        assert "Training interrupted" in run(*command, option).output
+        assert Checkpoint.open(old) == before != Checkpoint.open(old / "unfinished")
+    assert run(*command, "--resume").exit_code == 0
+    assert Checkpoint.open(old) != before and not (old / "unfinished").exists()
+    assert all(
+        words in card.read_text() for words in ("mit", "I hope", "Ana", "Thanks", "30 steps")
+    )

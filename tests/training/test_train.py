@@ -1,6 +1,7 @@
 import json
 import os
 import random
+import re
 import signal
 import socket
 import subprocess
@@ -196,10 +197,14 @@ def test_a_stopped_run_resumes_to_the_very_same_model(data, tmp_path, gistbot):
             interrupted.send_signal(signal.SIGINT)
             assert "Training interrupted" in interrupted.communicate()[0]
         assert Bot.load(tmp_path / "parts").summarize("cat dog owl fox").read()
+        with (card := tmp_path / "parts/README.md").open("a") as file:
+            file.write("\nMy own words.\n")
         assert (
             "Resuming at step" in gistbot("train", *command, tmp_path / "parts", "--resume").stdout
         )
         whole.communicate()
+    cards = (tmp_path / "whole/README.md").read_text() + "\nMy own words.\n", card.read_text()
+    assert len({re.sub(r"[\d.]+ minutes", "", each) for each in cards}) == 1
     np.testing.assert_equal(*(Checkpoint.open(tmp_path / n).weights() for n in ("whole", "parts")))
 
 
