@@ -2,12 +2,10 @@
 
 import functools
 import json
-import multiprocessing
-import signal
-from collections import deque
-from collections.abc import Iterable, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import closing
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -15,13 +13,18 @@ from tqdm import tqdm
 
 from bot import Decoding, GistbotError
 from bot.checkpoint.folder import Checkpoint
-from bot.cli.common import files_in, load, read_input
+from bot.cli.common import load
+from bot.cli.inputs import BAR, drain, entries, has_rows, read_all, steps_of
+from bot.cli.processes import Killed, in_order
 from bot.cores import cores
 from bot.reading.encoding import open_text
+from bot.reading.folders import Entry
 from bot.training.records import column_name
 from bot.training.rows import TEXTS
 
 Result = dict[str, Any]  # where a text came from, and its "summary" or an "error"
+
+KILLED = "The process that took it ended twice, perhaps for lack of memory. Try fewer --jobs."
 
 _load = functools.cache(load)
 
@@ -35,45 +38,54 @@ class Settings:
     about: str | None
 
 
-def summarize_all(paths: Iterable[str], settings: Settings, jobs: int | None) -> Iterator[Result]:
+def summarize_all(
+    paths: Iterable[str], settings: Settings, jobs: int | None
+) -> Generator[Result, None, None]:
     Checkpoint.open(settings.model)  # one message for a bad model, not one for each text
-    files = [file for path in paths for file in files_in(path)]
-    total = None if any(file.lower().endswith(".jsonl") for file in files) else len(files)
-    jobs = jobs or cores()
-    spawn = multiprocessing.get_context("spawn")
-    ignore_ctrl_c = signal.signal, (signal.SIGINT, signal.SIG_IGN)
-    waiting: deque[Future[Result]] = deque()
+    found = entries(paths)
+    # Counted first, so that a file which grows meanwhile, as `tee` makes it, has an end.
+    counts = list(map(_count, found))
+    items = (item for pair in zip(found, counts, strict=True) for item in _items(*pair))
+    work, shape = functools.partial(_summarize, settings), BAR + " {remaining} left"
     with (
-        ProcessPoolExecutor(jobs, spawn, *ignore_ctrl_c) as pool,
-        tqdm(total=total, unit=" texts", disable=None, leave=False) as bar,
+        tqdm(total=sum(counts), bar_format=shape, miniters=0, disable=None, leave=False) as bar,
+        closing(in_order(work, items, jobs or cores(), lambda n: bar.update(n - bar.n))) as results,
     ):
-
-        def finished(keep: int) -> Iterator[Result]:
-            while len(waiting) > keep:
-                result = waiting.popleft().result()
-                bar.update()
-                with bar.external_write_mode():
-                    yield result
-
-        for file in files:
-            for item in _items(file):
-                waiting.append(pool.submit(_summarize, item, settings))
-                yield from finished(keep=4 * jobs)
-        yield from finished(keep=0)
+        for result in results:
+            with bar.external_write_mode():
+                yield _failed(result.item, KILLED) if isinstance(result, Killed) else result
 
 
-def _items(file: str) -> Iterator[Result]:
-    """A file is read by its worker. Standard input and JSON Lines are read here."""
+def _count(entry: Entry) -> int:
+    if entry.trouble or not has_rows(entry.path):
+        return 1
+    count = 0
     try:
-        if file == "-":
-            yield {"file": file, "text": read_input(file)}
-        elif not file.lower().endswith(".jsonl"):
-            yield {"file": file}
+        for _ in _lines(entry.path):
+            count += 1
+    except GistbotError:
+        count += 1  # it comes again in its turn
+    return count
+
+
+def _lines(path: str) -> Iterator[tuple[int, str]]:
+    with open_text(Path(path)) as lines:
+        yield from ((number, line) for number, line in enumerate(lines, 1) if line.strip())
+
+
+def _items(entry: Entry, count: int) -> Iterator[Result]:
+    """A file is read by its worker. Standard input and JSON Lines are read here."""
+    file = entry.path
+    try:
+        if entry.trouble:
+            yield {"file": file, "error": entry.trouble}
+        elif file == "-":
+            yield {"file": file, "text": read_all([file])[0][0].text}
+        elif has_rows(file):
+            for number, line in islice(_lines(file), count):
+                yield {"file": file, "line": number, **_row(line, f"{file}, line {number}")}
         else:
-            with open_text(Path(file)) as lines:
-                for number, line in enumerate(lines, 1):
-                    if line.strip():
-                        yield {"file": file, "line": number, **_row(line, f"{file}, line {number}")}
+            yield {"file": file}
     except GistbotError as error:
         yield {"file": file, "error": str(error)}
 
@@ -90,20 +102,28 @@ def _row(line: str, place: str) -> Result:
     return {**({"id": row["id"]} if "id" in row else {}), **found}
 
 
-def _summarize(item: Result, settings: Settings) -> Result:
+def _summarize(settings: Settings, item: Result, report: Callable[[float], None]) -> Result:
     if "error" in item:
         return item
-    place = ""  # a file's own errors name it
     try:
-        text = item.pop("text") if "text" in item else read_input(item["file"])
-        place = item["file"] + (f", line {item['line']}: " if "line" in item else ": ")
+        text = item.pop("text") if "text" in item else drain(steps_of(item["file"]), report)
+    except GistbotError as error:
+        return {**item, "error": str(error)}  # it names the file already
+    try:
         bot = _load(settings.model, threads=1)
         reply = bot.summarize(
             text, settings.length, settings.style, settings.decoding, about=settings.about
         )
-        if reply.kind == "notice":
-            raise GistbotError(reply.read())
-        done = {"summary": reply.read(), "finish_reason": reply.finish_reason}
-        return {**item, **done, **({"notes": reply.notes} if reply.notes else {})}
+        summary = reply.read()
     except GistbotError as error:
-        return {**item, "error": f"{place}{error}"}
+        return _failed(item, str(error))
+    if reply.kind == "notice":
+        return _failed(item, summary)
+    done = {"summary": summary, "finish_reason": reply.finish_reason}
+    return {**item, **done, **({"notes": reply.notes} if reply.notes else {})}
+
+
+def _failed(item: Result, reason: str) -> Result:
+    item.pop("text", None)
+    place = item["file"] + (f", line {item['line']}" if "line" in item else "")
+    return {**item, "error": f"{place}: {reason}"}

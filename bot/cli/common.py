@@ -1,19 +1,18 @@
 """What the subcommands share: errors without tracebacks, and the options for a model."""
 
+import errno
 import functools
 import io
+import os
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import fields
-from pathlib import Path
 from typing import Any
 
 import click
 
-from bot import Bot, Decoding, FileError, GistbotError, read
+from bot import Bot, Decoding, GistbotError
 from bot.quiet import quiet
-from bot.reading.files import read_bytes
-from bot.reading.limits import MAX_FILE_BYTES
 
 # A text must not steer the terminal.
 CONTROLS = dict.fromkeys([*range(9), *range(11, 32), *range(127, 160)])
@@ -45,6 +44,15 @@ class Command(click.Command):
             return super().invoke(ctx)
         except GistbotError as error:
             raise click.ClickException(inert(str(error))) from error
+        except OSError as error:
+            if error.errno == errno.EPIPE:  # whoever read the output has had enough
+                raise
+            try:
+                sys.stdout.flush()
+            except OSError:  # Python would try again as it exits, and print the exception
+                os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            place = error.filename or "The output is incomplete"
+            raise click.ClickException(inert(f"{place}: {error.strerror or error}.")) from error
 
 
 def decoding_options(command: Callable) -> Callable:
@@ -65,38 +73,10 @@ def load(model: str, threads: int | None = None) -> Bot:
     return bot
 
 
-def read_input(path: str) -> str:
-    if path == "-":
-        return read_bytes(sys.stdin.buffer.read(MAX_FILE_BYTES + 1), "Standard input")
-    return read(path)
-
-
-def read_all(paths: Iterable[str]) -> dict[str, str]:
-    """The text of each file by its path. What a folder holds that cannot be read is named."""
-    texts = {}
-    for path in paths:
-        for file in files_in(path):
-            try:
-                texts["Standard input" if file == "-" else file] = read_input(file)
-            except GistbotError as error:
-                if file == path:
-                    raise
-                click.echo(inert(f"Not read: {error}"), err=True)
-        if not texts:
-            raise FileError(f"{path} holds no file that can be read.")
-    return texts
-
-
-def files_in(path: str) -> list[str]:
-    """A file itself, or all that a folder holds but hidden ones."""
-    if not (folder := Path(path)).is_dir():
-        return [path]
-    found = (file for file in sorted(folder.rglob("*")) if file.is_file())
-    shown = [str(f) for f in found if not any(p[0] == "." for p in f.relative_to(folder).parts)]
-    if not shown:
-        raise FileError(f"{path} holds no files.")
-    return shown
-
-
 def inert(text: str) -> str:
     return text.translate(CONTROLS)
+
+
+def tell(line: str) -> None:
+    """For the person at the terminal, and never in the command's output."""
+    click.echo(inert(line), err=True)

@@ -2,21 +2,16 @@
 
 import json
 import sys
-from pathlib import Path
+from collections.abc import Sequence
 
 import click
 
-from bot import Bot, Decoding, Document, GistbotError, Reply
+from bot import Conversation, Decoding, GistbotError, Reply
 from bot.answering.ranker.fetching import RankerSource
-from bot.cli.common import (
-    Command,
-    decoding_options,
-    inert,
-    load,
-    model_option,
-    read_all,
-    read_input,
-)
+from bot.cli.common import Command, decoding_options, inert, load, model_option, tell
+from bot.cli.inputs import has_rows, read_all
+from bot.cli.terminal import show
+from bot.reading.folders import is_folder
 from bot.reply import facts
 from bot.summarizing.brief import LENGTHS, STYLES
 
@@ -26,6 +21,7 @@ from bot.summarizing.brief import LENGTHS, STYLES
 @click.option("--length", type=click.Choice(list(LENGTHS)), default="medium")
 @click.option("--style", type=click.Choice(list(STYLES)), default="prose")
 @click.option("--about", metavar="TOPIC", help="Summarize one section or topic.")
+@click.option("--overview", is_flag=True, help="Write one summary of all the files together.")
 @click.option("--json", "as_json", is_flag=True, help="Write one JSON line for each text.")
 @click.option("--jobs", type=click.IntRange(1), help="Processes for many texts; default all cores.")
 @model_option
@@ -35,21 +31,18 @@ def summarize(
     length: str,
     style: str,
     about: str | None,
+    overview: bool,
     as_json: bool,
     jobs: int | None,
     model: str,
     decoding: Decoding,
 ) -> None:
     """Summarize files, folders or JSON Lines. "-" is standard input."""
-    one = (
-        len(files) == 1 and not Path(files[0]).is_dir() and not files[0].lower().endswith(".jsonl")
-    )
-    if one and not as_json:
-        text = read_input(files[0])
-        reply = load(model).summarize(text, length, style, decoding, about=about)
-        if reply.kind == "notice":
-            raise GistbotError(reply.read())
-        return _stream(reply)
+    one = len(files) == 1 and not is_folder(files[0]) and not has_rows(files[0])
+    if overview or (one and not as_json):
+        conversation, unread = _conversation(files, model)
+        reply = conversation.summarize(length=length, style=style, decoding=decoding, about=about)
+        return _give(reply, conversation, unread, "summary" if as_json else None)
 
     from bot.cli.batch import Settings, summarize_all
 
@@ -57,9 +50,9 @@ def summarize(
     for result in summarize_all(files, Settings(model, length, style, decoding, about), jobs):
         if "error" in result:
             failed = True
-            click.echo(inert(f"Error: {result['error']}"), err=True)
+            tell(f"Error: {result['error']}")
         for note in result.get("notes", ()):
-            click.echo(inert(f"{result['file']}: {note}"), err=True)
+            tell(f"{result['file']}: {note}")
         if as_json:
             click.echo(json.dumps(result, ensure_ascii=False).encode(errors="backslashreplace"))
         elif "summary" in result:
@@ -77,15 +70,9 @@ def answer(
     files: tuple[str, ...], question: str, as_json: bool, model: str, decoding: Decoding
 ) -> None:
     """Answer a question from files or folders. The evidence goes to standard error."""
-    named = read_all(files)
-    conversation = (bot := load(model)).conversation()
-    conversation.add_all(_documents(bot, named))
+    conversation, unread = _conversation(files, model)
     reply = conversation.answer(question, decoding=decoding)
-    if reply.kind == "notice":
-        raise GistbotError(reply.read())
-    if not as_json:
-        return _stream(reply, len(named) > 1)
-    click.echo(json.dumps({"answer": reply.read(), **facts(reply)}))
+    _give(reply, conversation, unread, "answer" if as_json else None)
 
 
 @click.command(cls=Command)
@@ -94,9 +81,7 @@ def answer(
 @decoding_options
 def chat(files: tuple[str, ...], model: str, decoding: Decoding) -> None:
     """Chat in the terminal about files or folders. `/open FILE` adds one, and Ctrl-D leaves."""
-    named = read_all(files)
-    conversation = (bot := load(model)).conversation()
-    conversation.add_all(_documents(bot, named))
+    conversation, _ = _conversation(files, model)
     while True:
         if sys.stdin.isatty():
             click.echo("> ", nl=False, err=True)
@@ -104,51 +89,39 @@ def chat(files: tuple[str, ...], model: str, decoding: Decoding) -> None:
             return
         try:
             if line.startswith("/open "):
-                named = read_all([line.removeprefix("/open ").strip()])
-                conversation.add_all(_documents(bot, named))
-                _stream(conversation.summarize(decoding=decoding))
+                documents, unread = read_all([line.removeprefix("/open ").strip()])
+                for note in unread:
+                    tell(note)
+                conversation.add_all(documents)
+                show(conversation.summarize(decoding=decoding))
             elif line.strip():
-                _stream(conversation.send(line, decoding=decoding), len(conversation.documents) > 1)
+                show(conversation.send(line, decoding=decoding), len(conversation.documents) > 1)
         except GistbotError as error:
-            click.echo(inert(f"Error: {error}"), err=True)
+            tell(f"Error: {error}")
 
 
 @click.command(cls=Command)
 def fetch() -> None:
     """Download the passage ranker now, so that questions need no network later."""
-    try:
-        RankerSource(None, 1).load()
-    except ConnectionError as error:
-        raise GistbotError(
-            f"{error} Check the network, and that HF_HUB_OFFLINE is unset."
-        ) from error
+    RankerSource(None, 1).load()
     click.echo("The ranker is ready.")
 
 
-def _documents(bot: Bot, named: dict[str, str]) -> list[Document]:
-    return [bot.document(text, name) for name, text in named.items()]
+def _conversation(files: Sequence[str], model: str) -> tuple[Conversation, list[str]]:
+    """With the notes on what was not read, which have been told."""
+    documents, unread = read_all(files)
+    for note in unread:
+        tell(note)
+    conversation = load(model).conversation()
+    conversation.add_all(documents)
+    return conversation, unread
 
 
-def _stream(reply: Reply, named: bool = False) -> None:
-    # On a terminal the text shows its own progress. In a pipe it does not.
-    show_progress, shown = sys.stderr.isatty() and not sys.stdout.isatty(), 0.0
-    with reply:
-        while token := reply.step():
-            click.echo(inert(token.text), nl=False)
-            if show_progress and reply.progress > shown:
-                click.echo(f"{(shown := reply.progress):.0%}\r", nl=False, err=True)
-    click.echo()
-    places = [passage.place(named) for passage in reply.passages]
-    if reply.evidence:
-        words = " ".join(reply.evidence.text.split())
-        where = f" ({places[0]})" if places[0] else ""
-        label = "Evidence" if reply.kind == "answer" else "Passage"
-        click.echo(inert(f"{label}: {words}{where}"), err=True)
-    if others := dict.fromkeys(
-        p for p in places[bool(reply.evidence) :] if p and (not reply.evidence or p != places[0])
-    ):
-        click.echo(inert(f"Also near: {'; '.join(others)}"), err=True)
-    for note in reply.notes:
-        click.echo(inert(note), err=True)
-    if reply.finish_reason == "length":
-        click.echo("The reply was cut at its length limit.", err=True)
+def _give(reply: Reply, conversation: Conversation, unread: list[str], key: str | None) -> None:
+    """A command's one reply: as it is written, or as JSON with its text under `key`."""
+    if reply.kind == "notice":
+        raise GistbotError(reply.read())
+    if key:
+        click.echo(json.dumps({key: reply.read(), **facts(reply), "notes": unread + reply.notes}))
+    else:
+        show(reply, len(conversation.documents) > 1)

@@ -1,5 +1,6 @@
 """`serve`, which is also what `python app.py` runs, and `mcp`."""
 
+import os
 from pathlib import Path
 
 import click
@@ -52,6 +53,8 @@ def serve(
     origins: tuple[str, ...],
 ) -> None:
     """Serve the page, the OpenAI-compatible API and the MCP tools."""
+    if secret is None:
+        secret = os.environ.get("GISTBOT_SECRET")  # click takes an empty variable for an unset one
     bots = {}
     for model in models or ["default"]:
         name = "gistbot" if model == "default" else Path(model).resolve().name
@@ -69,6 +72,6 @@ def serve(
 @model_option
 def mcp(folders: tuple[Path, ...], model: str) -> None:
     """Serve the MCP tools on standard input and output. They may read files within FOLDERS."""
-    from bot.web.mcp.tools import over_stdio
+    from bot.web.mcp.transports import over_stdio
 
     over_stdio(load(model), folders)
