@@ -1,8 +1,4 @@
-"""Take in each request's body whole, within limits of size and time, before any route sees it.
-
-Gradio writes an upload to the temporary folder as it comes, and leaves it there if the rest never
-does. So it is only ever given a complete one.
-"""
+"""Take in each request's body whole, within limits of size and time, before any route sees it."""
 
 import asyncio
 from collections import deque

@@ -1,5 +1,6 @@
 """What the web interfaces send beside a reply: its notes as text, and its attention as numbers."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from bot import Reply, Token
@@ -8,9 +9,9 @@ NOTE = "\n\nNote: "
 LEAST_WEIGHT = 1e-4
 
 
-def notes_after(reply: Reply) -> str:
-    """For a client that shows only text."""
-    return "".join(NOTE + note for note in reply.notes)
+def notes_after(reply: Reply, unread: Sequence[str] = ()) -> str:
+    """For a client that shows only text. `unread` are notes on files that gave no text."""
+    return "".join(NOTE + note for note in [*unread, *reply.notes])
 
 
 def attention(tokens: list[Token]) -> dict[str, Any]:
@@ -23,6 +24,7 @@ def _numbers(token: Token) -> dict[str, Any]:
     return {
         "text": token.text,
         "source": token.source,
+        "quoted": token.quoted,
         "copied": round(token.copied, 4),
         "attention": [[*span, round(weight, 4)] for span, weight in weights],
     }

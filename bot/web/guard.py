@@ -38,6 +38,8 @@ def guard(
     secret: str | None, hosts: Sequence[str], origins: Sequence[str]
 ) -> Callable[[ASGIApp], ASGIApp]:
     """A middleware. A browser's preflight has no secret, so it is answered before that check."""
+    if secret is not None and not secret.strip():
+        raise SettingError("The secret is empty, so anyone could get in. Give one, or unset it.")
     names, origins = set(map(_name, hosts)), list(map(_origin, origins))
 
     def around(app: ASGIApp) -> ASGIApp:

@@ -9,11 +9,12 @@ from fastapi import FastAPI
 
 from bot import SettingError
 from bot.web.guard import guard
-from bot.web.mcp.tools import OverHttp
+from bot.web.mcp.transports import OverHttp
 from bot.web.openai.routes import routes
 from bot.web.page.endpoints import add_endpoints
 from bot.web.page.panel import STATIC, panel
 from bot.web.service import Bots, Service
+from bot.web.uploads import Uploads
 
 
 def chat_panel(bots: Bots = None, height: str = "680px") -> gr.HTML:
@@ -41,11 +42,12 @@ def mount(
         panel(service, "100dvh")
         add_endpoints(service, page)
     tools = OverHttp(service)
+    own = [*routes(service), *tools.routes, Uploads(page)]
     gr.mount_gradio_app(
         app,
         page,
         path.rstrip("/") or "/",
-        app_kwargs={"routes": [*routes(service), *tools.routes], "lifespan": tools.lifespan},
+        app_kwargs={"routes": own, "lifespan": tools.lifespan},
         theme=gr.themes.Base(font=["system-ui", "sans-serif"], font_mono=["monospace"]),
         css_paths=STATIC / "alone.css",
         favicon_path=None if path.strip("/") else str(STATIC / "icon.svg"),
@@ -79,6 +81,10 @@ def serve(
     origins: Sequence[str] = (),
 ) -> None:
     """Run until interrupted."""
+    if not host.strip():
+        raise SettingError("The host is empty. Give 127.0.0.1, or 0.0.0.0 to let in the network.")
+    everywhere = host in ("0.0.0.0", "::")
+    app = create_app(bots, secret, [*hosts, "*"] if everywhere else hosts, origins)
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         listener = socket.create_server((host, port), family=family, backlog=512)
@@ -88,8 +94,6 @@ def serve(
             f"Cannot listen on {host}:{port}: {reason}. Try another --port or --host."
         ) from error
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    everywhere = host in ("0.0.0.0", "::")
-    app = create_app(bots, secret, [*hosts, "*"] if everywhere else hosts, origins)
     shown = "localhost" if everywhere else f"[{host}]" if ":" in host else host
     print(f"gistbot is at http://{shown}:{listener.getsockname()[1]}", flush=True)
     config = uvicorn.Config(app, log_level="warning", access_log=False, timeout_graceful_shutdown=5)

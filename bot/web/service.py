@@ -2,11 +2,15 @@
 
 import hashlib
 import secrets
-from collections.abc import Mapping
+import threading
+from collections.abc import Generator, Mapping
 
-from bot import Bot, Conversation, Document, SettingError
-from bot.web.recent import Recent
-from bot.web.workers import Workers
+from cachetools import TTLCache
+
+from bot import Bot, Conversation, Document, FileError, SettingError, TextError
+from bot.reading.files import read_document
+from bot.web.recent import KEPT_SECONDS, MOST_KEPT, Recent
+from bot.web.workers import Reading, Workers, reading
 
 Bots = Bot | Mapping[str, Bot] | None
 
@@ -20,6 +24,9 @@ class Service:
         self.bots = dict(bots) if isinstance(bots, Mapping) else {"gistbot": bots or Bot.load()}
         self.workers = Workers()
         self._salt, self._recent = secrets.token_bytes(16), Recent()
+        # For each file that was read lately: its document's key, or why it has none.
+        self._files = TTLCache[bytes, tuple[str, str]](10 * MOST_KEPT, KEPT_SECONDS)
+        self._lock = threading.Lock()
 
     def name(self, asked: str | None) -> str:
         """Chat front ends insist on a name of their own, so a lone model answers to any."""
@@ -37,6 +44,29 @@ class Service:
             return self._recent.keep(self.key(name, document), document)
 
         return Conversation(self.bots[name].tasks, self.bots[name].router, prepare=prepare)
+
+    def read(
+        self, data: bytes, name: str, model: str | None = None
+    ) -> Generator[Reading | None, None, Document]:
+        """A file's document, in a worker's work. One that was seen lately is not read again."""
+        model = self.name(model)
+        hashed = hashlib.blake2b(repr((model, name)).encode(), key=self._salt)
+        hashed.update(data)
+        file = hashed.digest()
+        with self._lock:
+            key, refusal = self._files.get(file, ("", ""))
+        if refusal:
+            raise FileError(refusal)
+        try:
+            document = self.kept(key) or (yield from reading(read_document(data, name)))
+        except (FileError, TextError) as error:
+            with self._lock:
+                self._files[file] = "", str(error)
+            raise
+        key = self.key(model, document)
+        with self._lock:
+            self._files[file] = key, ""
+        return self._recent.keep(key, document)
 
     def key(self, model: str, document: Document) -> str:
         """Salted, so that only the visitor who was given a key can name a text by it."""

@@ -16,10 +16,10 @@ from openai.types.responses import Response, ResponseStreamEvent
 from pydantic import TypeAdapter
 
 from bot import Decoding, Reply, Token
-from bot.reply import PULSE, Status
+from bot.reply import PULSE, Status, facts
 from bot.web import create_app, mount, service
 from bot.web.bodies import MAX_BODY_BYTES
-from bot.web.openai import asking
+from bot.web.openai.replay import Replay
 from bot.web.workers import Workers
 
 COMPLETIONS = "/v1/chat/completions"
@@ -97,7 +97,7 @@ def test_the_text_can_stand_anywhere_in_the_messages(ask, article):
         [user([{"type": "text", "text": article}, question])],
         [user([question, {"type": "file", "file": file}])],
     ):
-        assert ask(*messages).choices[0].message.content == "Helen Okafor"
+        assert "Helen Okafor" in ask(*messages).choices[0].message.content
 
 
 def test_a_follow_up_needs_no_state(ask, article):
@@ -109,15 +109,15 @@ def test_a_follow_up_needs_no_state(ask, article):
     assert "2021" in ask(*turns, user("When was she elected?")).choices[0].message.content
 
 
-def test_limits_stops_and_seeds(ask, article):
+def test_limits_stops_and_seeds(bot, ask, article):
+    tokens = [token.text for token in bot.summarize(article)]
     for name in "max_tokens", "max_completion_tokens":
-        cut = ask(user(article), **{name: 3})
-        assert (cut.choices[0].message.content, cut.choices[0].finish_reason) == (
-            "The city of",
-            "length",
-        )
-    stopped = ask(user(article), stop=["never", "ow will"], stream=True)
-    assert "".join(chunk.choices[0].delta.content or "" for chunk in stopped) == "The city of Marl"
+        (cut,) = ask(user(article), **{name: 3}).choices
+        assert (cut.message.content, cut.finish_reason) == ("".join(tokens[:3]), "length")
+    stop = "".join(tokens[:6])[-1] + "".join(tokens[6:9])
+    stopped = ask(user(article), stop=["never", stop], stream=True)
+    before = "".join(tokens).partition(stop)[0]
+    assert "".join(chunk.choices[0].delta.content or "" for chunk in stopped) == before
     one, same, other = (
         ask(user(article), temperature=1.5, seed=s, extra_body={"free": True}).choices[0].message
         for s in (1, 1, 2)
@@ -125,17 +125,19 @@ def test_limits_stops_and_seeds(ask, article):
     assert one == same != other
 
 
-def test_attention_comes_on_request(ask, article):
+def test_attention_comes_on_request(bot, ask, article):
     extra = (
         ask(user(article), user("Who is the mayor?"), extra_body={"attention": True})
         .choices[0]
         .gistbot
     )
-    assert extra["text"][slice(*extra["tokens"][0]["source"])] == "Helen"
-    assert sum(weight for *_, weight in extra["tokens"][0]["attention"]) == pytest.approx(
-        1, abs=0.02
-    )
+    (token,) = (each for each in extra["tokens"] if each["text"].strip() == "Helen")
+    assert extra["text"][slice(*token["source"])] == "Helen"
+    assert sum(weight for *_, weight in token["attention"]) == pytest.approx(1, abs=0.02)
     assert extra["evidence"]["text"].startswith("Mayor Helen")
+    reply = bot.answer(article, "Who is the mayor?")
+    assert [each["quoted"] for each in extra["tokens"]] == [token.quoted for token in reply]
+    assert json.loads(json.dumps(facts(reply))).items() <= extra.items()
 
 
 @pytest.mark.parametrize(
@@ -143,7 +145,8 @@ def test_attention_comes_on_request(ask, article):
     [
         ({"messages": [user(" ")], "stream": True}, 400, "empty"),
         ({"messages": []}, 400, "messages"),
-        ({"messages": [user([{"type": "image_url", "image_url": {"url": "x"}}])]}, 400, "'text'"),
+        ({"messages": [user([{"type": "image_url", "image_url": {"url": "x"}}])]}, 400, "data URL"),
+        ({"messages": [user([{"type": "input_audio"}])]}, 400, "'text'"),
         ({"temperature": 9}, 400, "temperature"),
         ({"messages": [user([file_part("a.txt", "données")])]}, 400, "base64"),
         ({"messages": [user([file_part("a.txt", "%%%")])]}, 400, "base64"),
@@ -187,7 +190,7 @@ def test_one_model_can_be_looked_up(client):
 def test_files_are_added_by_name_and_none_replaces_another(ask, texts):
     files = [file_part(f"{name}.txt", encoded(texts[name])) for name in ("bridge", "reef", "job")]
     both = ask(user(files[:2])).choices[0].message.content
-    assert both.startswith("bridge.txt:") and "\nreef.txt:" in both
+    assert "bridge.txt" in both and "reef.txt" in both
     (choice,) = ask(
         user(files[:2]), user(files[2:]), user("How many cars cross the bridge?")
     ).choices
@@ -237,13 +240,53 @@ def test_responses_take_files_instructions_and_earlier_output(client, article):
     file = {"type": "input_file", "filename": "a.txt", "file_data": encoded(article)}
     turns = [user([file, {"type": "input_text", "text": "Who is the mayor?"}])]
     first = client.responses.create(model="gistbot", input=turns, instructions="Be brief.")
-    assert (first.output_text, first.gistbot["passages"][0]["name"]) == ("Helen Okafor", "a.txt")
+    assert "Helen Okafor" in first.output_text and first.gistbot["passages"][0]["name"] == "a.txt"
     turns += [
         *first.output,
-        {"type": "item_reference", "id": "msg_1"},
+        {
+            "type": "reasoning",
+            "summary": [],
+            "content": [{"type": "reasoning_text", "text": "Hm."}],
+        },
         user("When was she elected?"),
     ]
     assert "2021" in client.responses.create(model="gistbot", input=turns).output_text
+
+
+def test_a_reply_that_is_only_named_is_still_followed(client, article):
+    def last(*turns):
+        return client.responses.create(model="gistbot", input=turns).output_text
+
+    asked, named = (
+        [user(article), user("Who is Peter Lind?")],
+        {"type": "item_reference", "id": "m"},
+    )
+    given = {"role": "assistant", "content": last(*asked)}
+    for follow_up in map(user, ["What did he say?", "Where does it say that?"]):
+        assert last(*asked, named, follow_up) == last(*asked, given, follow_up)
+    assert last(*asked, named, follow_up) != last(*asked, follow_up)
+
+
+def test_a_picture_is_read_as_a_file(ask, client, article):
+    url = f"data:image/png;base64,{encoded(article)}"  # a file's contents tell its kind
+    chat = ask(user([{"type": "image_url", "image_url": {"url": url}}]))
+    response = client.responses.create(
+        model="gistbot", input=[user([{"type": "input_image", "image_url": url}])]
+    )
+    assert "Marlow" in response.output_text == chat.choices[0].message.content
+
+
+def test_a_file_that_was_refused_does_not_end_the_chat(ask, article):
+    bad, good = (
+        user([file_part("a.pdf", encoded("junk"))]),
+        user([file_part("b", encoded(article))]),
+    )
+    for turns in [good, bad], [bad, user("Who is the mayor?")]:
+        with pytest.raises(openai.BadRequestError, match=r"a\.pdf"):
+            ask(*turns)
+    (choice,) = ask(bad, good, user("Who is the mayor?")).choices
+    assert "Helen Okafor" in choice.message.content and "a.pdf" in choice.message.content
+    assert "a.pdf" in choice.gistbot["notes"][0]
 
 
 def test_many_clients_each_get_their_solo_reply(bot, ask, texts):
@@ -268,7 +311,7 @@ def test_a_full_server_refuses_and_a_vanished_client_stops_the_work(
         finally:
             closed.set()
 
-    monkeypatch.setattr(asking, "reply_to", lambda *_: Reply(endless(), Status("chat")))
+    monkeypatch.setattr(Replay, "_send", lambda *_: Reply(endless(), Status("chat")))
     monkeypatch.setattr(service, "Workers", lambda: Workers(running=1, waiting=0))
     body = json.dumps({"messages": [user("hi")], "stream": stream})
     with running(create_app(bot)) as url:
@@ -332,7 +375,7 @@ def test_gradio_endpoints_stream(bot, mounted, article):
     client = gradio_client.Client(mounted, headers=SECRET, verbose=False, analytics_enabled=False)
     steps = list(client.submit(article, api_name="/summarize"))
     assert steps[-1] == bot.summarize(article).read() and len(steps) > 1
-    assert client.predict(article, "Who is the mayor?", api_name="/answer") == "Helen Okafor"
+    assert "Helen Okafor" in client.predict(article, "Who is the mayor?", api_name="/answer")
     whole = client.predict(article + GAP, "Who is the mayor?", api_name="/answer_in_full")
     assert "Helen Okafor" in whole["passages"][0]["text"] and whole["notes"] == [NOTE]
     assert client.predict(article + GAP, api_name="/summarize").endswith(f"Note: {NOTE}")

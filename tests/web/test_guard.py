@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import json
 import socket
 import tempfile
 import threading
@@ -12,7 +13,7 @@ import httpx
 import pytest
 
 from bot import SettingError
-from bot.web import bodies, create_app, recent
+from bot.web import bodies, create_app, recent, serve
 from bot.web.service import Service
 from bot.web.workers import Workers
 
@@ -95,6 +96,24 @@ def test_an_upload_that_never_ends_is_dropped_and_leaves_no_file(url, tmp_path, 
     with send(url, FORM, 10**6) as stalled, send(url, FORM, len(FORM)) as cut_short:
         assert b" 400 " in cut_short.recv(100) and b" 408 " in stalled.recv(100)
     assert not list(tmp_path.iterdir())
+
+
+def test_an_upload_needs_no_temporary_folder(url, article, monkeypatch):
+    with httpx.Client(base_url=url, headers={"X-API-Key": "s3cret"}) as client:
+        components = client.get("/config").json()["components"]
+        (panel,) = (each["id"] for each in components if each["type"] == "html")
+        monkeypatch.setattr(tempfile, "tempdir", "/no/such/folder")
+        call = {"component_id": panel, "session_hash": "a", "ask": json.dumps({})}
+        files = {"0": ("a.txt", article + " " * 2_000_000)}
+        started = client.post(UPLOAD + "/", data=call | {"fn_name": "start"}, files=files)
+        other = client.post(UPLOAD, data=call | {"fn_name": "get_config"}, files=files)
+    assert "job" in started.json() and other.status_code == 404
+
+
+@pytest.mark.parametrize("given", [{"secret": ""}, {"secret": " "}, {"host": ""}])
+def test_an_empty_setting_opens_no_server(bot, given):
+    with pytest.raises(SettingError, match="is empty"):
+        serve(bot, port=0, **given)
 
 
 def test_bodies_under_way_have_a_bound_in_all(url, monkeypatch, eventually):

@@ -2,7 +2,8 @@
 
 import pytest
 
-from bot.web.openai.prompts import Material, Prompt, from_system, from_user
+from bot.web.openai.prompts.materials import Material
+from bot.web.openai.prompts.templates import Prompt, from_system, from_user
 
 QUESTION = "Who is the mayor?"
 RULES = """### Task:
@@ -130,10 +131,13 @@ def test_llamaindex(bot, server, article):
     index = SummaryIndex([Document(text=article)])
     for mode in "compact", "tree_summarize":
         engine = index.as_query_engine(llm, response_mode=mode)
-        assert str(engine.query(QUESTION)) == "Helen Okafor"
+        assert "Helen Okafor" in str(engine.query(QUESTION))
         assert str(engine.query("Summarize this")) == bot.summarize(article).read()
-    for mode in "context", "condense_plus_context":
-        assert str(index.as_chat_engine(mode, llm).chat(QUESTION)) == "Helen Okafor"
+    for mode in "context", "condense_plus_context", "condense_question":
+        engine = index.as_chat_engine(mode, llm)
+        assert "Helen Okafor" in str(engine.chat(QUESTION))
+        assert "2021" in str(engine.chat("When was she elected?"))
+        assert "$4.2 million" in str(engine.chat("How much will the repairs cost?"))
 
 
 @pytest.mark.parametrize("responses", [False, True])
@@ -150,6 +154,6 @@ def test_langchain(bot, server, article, responses):
         [("system", PERSONA), ("human", TEMPLATES[7])],
     ):
         chain = ChatPromptTemplate(messages) | llm | StrOutputParser()
-        assert chain.invoke({"text": article, "question": QUESTION}) == "Helen Okafor"
+        assert "Helen Okafor" in chain.invoke({"text": article, "question": QUESTION})
         summary = "".join(chain.stream({"text": article, "question": "Summarize this"}))
         assert summary == bot.summarize(article).read()

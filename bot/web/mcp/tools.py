@@ -1,44 +1,37 @@
-"""The MCP tools `summarize` and `answer`, over HTTP and over standard input and output."""
+"""The MCP tools `summarize` and `answer`."""
 
-import asyncio
 import contextlib
 import logging
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import Generator, Sequence
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from typing import Any, Literal, get_args
 
-from mcp import types
+from mcp import McpError, types
 from mcp.server import Server
-from mcp.server.stdio import stdio_server
-from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
-from starlette.requests import Request
-from starlette.responses import JSONResponse, Response
-from starlette.routing import Route
-from starlette.types import Receive, Scope, Send
 
-from bot import FileError, GistbotError, Reply, TextError, read
+from bot import Document, FileError, Reply, TextError
+from bot.reading.folders import bytes_of, files_in, read_entries
 from bot.reading.limits import MAX_CHARACTERS, MAX_WORDS
 from bot.reply import facts
-from bot.web.bodies import MAX_BODY_BYTES
 from bot.web.facts import notes_after
-from bot.web.service import Bots, Service
-from bot.web.workers import Work
+from bot.web.service import Service
+from bot.web.workers import Reading, Work
 
 Length = Literal["short", "medium", "long"]
 Style = Literal["prose", "points", "headline"]
 
-PATH = "/gradio_api/mcp"  # where clients look for the tools of a Gradio Space
 LIMIT = f"up to {MAX_WORDS:,} words and {MAX_CHARACTERS:,} characters"
 
 
 def tools(folders: Sequence[Path] = ()) -> list[types.Tool]:
-    """With `folders`, each tool takes the path of a file in place of the text."""
+    """With `folders`, each tool takes the path of a file or a folder in place of the text."""
     source = {"text": _string(f"The whole text itself, not a path or a URL: {LIMIT}.")}
     if folders:
         source["path"] = _string(
-            "In place of text, a file such as a PDF, a Word document, a sheet or a mail. It must "
-            f"be within: {', '.join(map(str, folders))}."
+            "In place of text, a file such as a PDF, a Word document, a sheet or a mail, or a "
+            "folder of them. What was read is kept, so further calls are quick. It must be within: "
+            f"{', '.join(map(str, folders))}."
         )
 
     def tool(name: str, description: str, required: list[str], **own: dict) -> types.Tool:
@@ -69,6 +62,8 @@ def tools(folders: Sequence[Path] = ()) -> list[types.Tool]:
 
 
 def server(service: Service, folders: Sequence[Path] = ()) -> Server:
+    # The SDK quotes a malformed request, and so a user's text, to both of these.
+    logging.getLogger("mcp.server").setLevel(logging.CRITICAL)
     logging.getLogger().addFilter(_is_not_mcps)
     mcp = Server("gistbot", _version())
     offered = tools(folders)
@@ -78,59 +73,45 @@ def server(service: Service, folders: Sequence[Path] = ()) -> Server:
         return offered
 
     @mcp.call_tool()
-    async def call_tool(name: str, given: dict[str, Any]) -> tuple[list[types.TextContent], dict]:
-        if name not in (tool.name for tool in offered):
-            raise GistbotError("There is no such tool. Use summarize or answer.")
+    async def call_tool(name: str, given: dict[str, Any]) -> types.CallToolResult:
         job = service.workers.start(lambda: _call(service, folders, name, given))
+        request, steps = mcp.request_context, 0
+        token = request.meta.progressToken if request.meta else None
         try:
-            (reply,) = await job.take()
+            while isinstance(last := (await job.take())[-1], Reading):
+                if token is not None:  # the protocol wants it to grow, and a share starts anew
+                    steps += 1
+                    await request.session.send_progress_notification(
+                        token, steps, message=f"Reading a file: {last.share:.0%}"
+                    )
+        except FileError as error:
+            raise FileError(_sendable(str(error))) from None
         finally:
             job.cancel()
-        blocks = filter(None, [reply.text, (_places(reply) + notes_after(reply)).strip()])
-        content = [types.TextContent(type="text", text=text) for text in blocks]
-        return content, {"reply": reply.text, **facts(reply)}
+        return last
 
+    call = mcp.request_handlers[types.CallToolRequest]
+
+    async def call_known(request: types.CallToolRequest) -> types.ServerResult:
+        """The SDK's own handler makes every error a result, and this one is the protocol's."""
+        if request.params.name not in (tool.name for tool in offered):
+            message = "There is no such tool. Use summarize or answer."
+            raise McpError(types.ErrorData(code=types.INVALID_PARAMS, message=message))
+        return await call(request)
+
+    mcp.request_handlers[types.CallToolRequest] = call_known
     return mcp
 
 
-class OverHttp:
-    """Streamable HTTP without sessions. The tools read no files here."""
-
-    def __init__(self, service: Service) -> None:
-        self._server = server(service)
-        places = PATH, f"{PATH}/", f"{PATH}/http", f"{PATH}/http/"
-        self.routes = [Route(f"{PATH}/schema", _schema), *(Route(each, self) for each in places)]
-
-    @contextlib.asynccontextmanager
-    async def lifespan(self, _: object) -> AsyncIterator[None]:
-        self._sessions = StreamableHTTPSessionManager(
-            self._server, stateless=True, max_request_body_size=MAX_BODY_BYTES
-        )
-        async with self._sessions.run():
-            yield
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        await self._sessions.handle_request(scope, receive, send)
-
-
-def over_stdio(bots: Bots, folders: Sequence[Path]) -> None:
-    """Run until the client closes standard input."""
-    mcp = server(Service(bots), [folder.resolve() for folder in folders])
-
-    async def run() -> None:
-        async with stdio_server() as (incoming, outgoing):
-            await mcp.run(incoming, outgoing, mcp.create_initialization_options())
-
-    asyncio.run(run())
-
-
-def _call(service: Service, folders: Sequence[Path], name: str, given: dict) -> Work[Reply]:
-    conversation = service.conversation()
+def _call(
+    service: Service, folders: Sequence[Path], name: str, given: dict
+) -> Work[Reading | types.CallToolResult]:
+    conversation, unread = service.conversation(), list[str]()
     if given.get("path") and given.get("text"):
         raise TextError("Give either text or path, not both.")
     if given.get("path"):
-        path = _allowed(str(given["path"]), folders)
-        conversation.load(read(path), path.name)
+        documents, unread = yield from _read(service, str(given["path"]), folders)
+        conversation.add_all(documents)
     else:
         conversation.load(given.get("text", ""))
     wishes = {key: given[key] for key in ("length", "style", "about") if given.get(key)}
@@ -140,7 +121,31 @@ def _call(service: Service, folders: Sequence[Path], name: str, given: dict) -> 
         else conversation.summarize(**wishes)
     ) as reply:
         yield from (None for _ in iter(reply.step, None))
-    yield reply
+    blocks = filter(None, [reply.text, (_places(reply) + notes_after(reply, unread)).strip()])
+    yield types.CallToolResult(
+        content=[types.TextContent(type="text", text=text) for text in blocks],
+        structuredContent={"reply": reply.text, **facts(reply), "notes": unread + reply.notes},
+    )
+
+
+def _read(
+    service: Service, given: str, folders: Sequence[Path]
+) -> Generator[Reading | None, None, tuple[list[Document], list[str]]]:
+    """A folder's files are named by their paths from it."""
+    path = _allowed(given, folders)
+    if path.is_file():
+        return [(yield from service.read(bytes_of(path), _sendable(path.name)))], []
+
+    def read(file: str) -> Generator[Reading | None, None, Document]:
+        name, target = _sendable(Path(file).relative_to(path).as_posix()), Path(file).resolve()
+        if not any(map(target.is_relative_to, folders)):
+            raise FileError(f"{name} is a link that leads out of the allowed folders.")
+        return service.read(bytes_of(target), name)
+
+    documents, unread = yield from read_entries(files_in(path), read)
+    if not documents:
+        raise FileError("That folder holds no files.")
+    return documents, list(map(_sendable, unread))
 
 
 def _allowed(given: str, folders: Sequence[Path]) -> Path:
@@ -148,31 +153,37 @@ def _allowed(given: str, folders: Sequence[Path]) -> Path:
     for folder in folders:
         with contextlib.suppress(OSError, ValueError, RuntimeError):
             path = (folder / Path(given).expanduser()).resolve()
-            if any(map(path.is_relative_to, folders)) and path.is_file():
+            if any(map(path.is_relative_to, folders)) and (path.is_file() or path.is_dir()):
                 return path
     within = ", ".join(map(str, folders))
     raise FileError(
-        f"There is no such file within {within}."
+        f"There is no such file or folder within {within}."
         if folders
         else "This server reads no files. Give the text itself."
     )
 
 
+def _sendable(text: str) -> str:
+    """A file's name need not be UTF-8, and a message must be."""
+    return text.encode(errors="replace").decode()
+
+
 def _places(reply: Reply) -> str:
-    """The passages, for a client that shows its model only text."""
-    return "\n\n".join(
-        f"Passage{f' ({where})' if (where := passage.place()) else ''}: {passage.text}"
+    """For a client that shows its model only text."""
+    others = [
+        passage
         for passage in reply.passages
-    )
-
-
-async def _schema(_: Request) -> Response:
-    """Hugging Face lists a Space's tools from this."""
-    return JSONResponse([tool.model_dump(exclude_none=True) for tool in tools()])
+        if not any(passage.start <= cited.start < passage.end for cited in reply.citations)
+    ]
+    lines = [f"Answering words: {reply.span.text}"] if reply.span else []
+    for label, passages in ("Citation", reply.citations), ("Passage", others):
+        for passage in passages:
+            where = f" ({place})" if (place := passage.place()) else ""
+            lines.append(f"{label}{where}: {passage.text}")
+    return "\n\n".join(lines)
 
 
 def _is_not_mcps(record: logging.LogRecord) -> bool:
-    """The SDK quotes a malformed request, and so a user's text, straight to the root logger."""
     return not Path(record.pathname).is_relative_to(Path(types.__file__).parent)
 
 

@@ -1,41 +1,19 @@
 """What a chat completion and a response have in common: messages and settings in, a reply out."""
 
-import base64
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from pydantic import BaseModel
 
-from bot import Bot, Conversation, Decoding, FileError, Reply, TextError, Token
-from bot.conversation.messages import Turn, is_text
-from bot.reading.files import read_bytes
+from bot import Decoding, Reply, TextError, Token
 from bot.reply import PULSE, Usage, facts
-from bot.web.facts import NOTE, notes_after
-from bot.web.openai import prompts
-from bot.web.openai.prompts import Material
+from bot.web.facts import notes_after
+from bot.web.openai.chores import carry_out, chore_of
+from bot.web.openai.messages import Said
+from bot.web.openai.replay import Replay, Steps
 from bot.web.service import Service
-from bot.web.workers import Work
-
-
-class File(BaseModel):
-    file_data: str
-    filename: str | None = None
-
-    def read(self) -> Material:
-        encoded = "".join(self.file_data.rpartition("base64,")[2].split())
-        try:
-            data = base64.b64decode(encoded, validate=True)
-        except ValueError as error:
-            raise FileError("file_data must be the file's own bytes in base64.") from error
-        return Material(read_bytes(data, self.filename or "The file"), self.filename)
-
-
-@dataclass(frozen=True)
-class Said:
-    role: str
-    texts: Sequence[str]
-    files: Sequence[File] = ()
+from bot.web.workers import Reading, Work
 
 
 class Settings(BaseModel):
@@ -71,25 +49,24 @@ class Ending:
     facts: dict[str, Any]
 
 
-def write(service: Service, asked: Asked) -> Work[Token | Ending]:
+def write(service: Service, asked: Asked) -> Work[Token | Ending | Reading]:
     settings = asked.settings
-    bot, conversation = (
-        service.bots[service.name(settings.model)],
-        service.conversation(settings.model),
+    replay = Replay(
+        service, settings.model, settings.model_dump(include={"length", "style", "about"})
     )
-    with reply_to(asked, bot, conversation) as reply:
+    with (yield from reply_to(asked, replay)) as reply:
         stopped = yield from _until(iter(reply.step, None), asked.stops)
+    more = {"text": replay.conversation.text} if settings.attention else {}
     yield Ending(
-        notes_after(reply) if settings.notes else "",
+        notes_after(reply, replay.unread) if settings.notes else "",
         reply.finish_reason == "length" and not stopped,
         reply.usage,
-        facts(reply) | ({"text": conversation.text} if settings.attention else {}),
+        facts(reply) | {"notes": replay.unread + reply.notes} | more,
     )
 
 
-def reply_to(asked: Asked, bot: Bot, conversation: Conversation) -> Reply:
-    """Replay the earlier messages, and send the last."""
-    settings, (*earlier, last) = asked.settings, asked.messages
+def reply_to(asked: Asked, replay: Replay) -> Steps[Reply]:
+    settings = asked.settings
     decoding = Decoding(
         settings.temperature or 0.0,
         1.0 if settings.top_p is None else settings.top_p,
@@ -97,44 +74,11 @@ def reply_to(asked: Asked, bot: Bot, conversation: Conversation) -> Reply:
         max_tokens=asked.max_tokens,
         free=settings.free,
     )
-    if last.role != "user":
+    if asked.messages[-1].role != "user":
         raise TextError("The last message must be the user's.")
-    for message in earlier:
-        if message.role == "assistant":
-            if conversation.history:
-                conversation.history[-1].reply = "\n".join(message.texts).partition(NOTE)[0]
-            continue
-        said, _ = _take(message, bot, conversation)
-        if said.strip():
-            conversation.recall(said)
-        elif message.role == "user":
-            conversation.history.append(Turn(""))
-    said, brought = _take(last, bot, conversation)
-    wishes = settings.model_dump(include={"length", "style", "about"})
-    if brought and not said.strip():
-        return conversation.summarize(**wishes, decoding=decoding)
-    return conversation.send(said, **wishes, decoding=decoding, pasted="" if brought else None)
-
-
-def _take(message: Said, bot: Bot, conversation: Conversation) -> tuple[str, bool]:
-    """Add a message's texts as one batch. Returns what it says besides, and whether it had any."""
-    materials, said = [file.read() for file in message.files], "\n".join(message.texts)
-    skills = bot.skills
-    # A model that was tuned on whole messages gets them as they are.
-    unwraps = not skills.tuned or "answer" in skills.tuned
-    if message.role != "user":
-        found = (each for text in message.texts for each in prompts.from_system(text))
-        has_text = bool(conversation.documents)
-        materials += [m for m in found if not has_text or is_text(m.text, skills.shortest_text)]
-        said = ""
-    elif unwraps and (prompt := prompts.from_user(said)) and (prompt.materials or prompt.question):
-        materials, said = materials + prompt.materials, prompt.question
-    elif len(message.texts) + len(message.files) > 1:
-        long = [text for text in message.texts if is_text(text, skills.shortest_text)]
-        materials += map(Material, long)
-        said = "\n".join(text for text in message.texts if text not in long)
-    conversation.add_all([bot.document(*material) for material in materials])
-    return said, bool(materials)
+    if replay.unwraps and (chore := chore_of(asked.messages)):
+        return carry_out(chore, replay.bot)
+    return (yield from replay.reply(asked.messages, decoding))
 
 
 def _until(steps: Iterable[Token], stops: Sequence[str]) -> Generator[Token | None, None, bool]:

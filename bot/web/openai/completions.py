@@ -9,13 +9,25 @@ from pydantic import BaseModel, Field
 
 from bot import Token
 from bot.web.facts import attention
-from bot.web.openai.asking import Asked, Ending, File, Said, Settings
+from bot.web.openai.asking import Asked, Ending, Settings
+from bot.web.openai.messages import File, Said
+
+
+class Image(BaseModel):
+    url: str
 
 
 class Part(BaseModel):
-    type: Literal["text", "file", "refusal"]
+    type: Literal["text", "file", "image_url", "refusal"]
     text: str = ""
     file: File | None = None
+    image_url: Image | str | None = None
+
+    def attached(self) -> File | None:
+        if self.type != "image_url":
+            return self.file
+        image = self.image_url
+        return File.of_image(image.url if isinstance(image, Image) else image)
 
 
 class Message(BaseModel):
@@ -25,8 +37,7 @@ class Message(BaseModel):
     def said(self) -> Said:
         if not isinstance(parts := self.content, list):
             return Said(self.role, [parts or ""])
-        texts = [part.text for part in parts if not part.file]
-        return Said(self.role, texts, [part.file for part in parts if part.file])
+        return Said.of_parts(self.role, [part.attached() or part.text for part in parts])
 
 
 class StreamOptions(BaseModel):

@@ -6,36 +6,50 @@ import time
 import uuid
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, model_validator
 
 from bot import SettingError, TextError, Token
 from bot.web.facts import attention
-from bot.web.openai.asking import Asked, Ending, File, Said, Settings
+from bot.web.openai.asking import Asked, Ending, Settings
+from bot.web.openai.messages import File, Said
 
 
 class Part(BaseModel):
-    type: Literal["input_text", "output_text", "input_file", "refusal"]
+    type: Literal["input_text", "output_text", "input_file", "input_image", "refusal"]
     text: str = ""
     file_data: str | None = None
     filename: str | None = None
+    image_url: str | None = None
 
-    def file(self) -> File:
+    def file(self) -> File | None:
+        if self.type == "input_image":
+            return File.of_image(self.image_url)
+        if self.type != "input_file":
+            return None
         if self.file_data is None:
             raise TextError("Send the file itself as file_data. No other is stored or fetched.")
         return File(file_data=self.file_data, filename=self.filename)
 
 
 class Item(BaseModel):
-    """One with no role, such as a tool's call or a reference to a reply, is passed over."""
+    """One with no role, such as reasoning or a tool's call, is passed over."""
 
+    type: str | None = None
+    id: str | None = None
     role: Literal["system", "developer", "user", "assistant"] | None = None
     content: list[Part] | str | None = None
 
-    def said(self) -> Said:
+    @model_validator(mode="before")
+    @classmethod
+    def _only_messages_have_content(cls, item: Any) -> Any:
+        return item | {"content": None} if isinstance(item, dict) and not item.get("role") else item
+
+    def said(self) -> Said | None:
+        if not self.role:
+            return Said("reference") if self.type in ("item_reference", None) and self.id else None
         if not isinstance(parts := self.content, list):
-            return Said(self.role or "", [parts or ""])
-        files = [part.file() for part in parts if part.type == "input_file"]
-        return Said(self.role or "", [p.text for p in parts if p.type != "input_file"], files)
+            return Said(self.role, [parts or ""])
+        return Said.of_parts(self.role, [part.file() or part.text for part in parts])
 
 
 class Body(Settings):
@@ -58,7 +72,7 @@ class Response:
         items = (
             [Item(role="user", content=body.input)] if isinstance(body.input, str) else body.input
         )
-        said = [Said("system", [body.instructions or ""]), *(i.said() for i in items if i.role)]
+        said = [Said("system", [body.instructions or ""]), *filter(None, map(Item.said, items))]
         self.asked = Asked(said, body, body.max_output_tokens)
         self.head = {"id": f"resp_{uuid.uuid4().hex}", "created_at": int(time.time())}
         self._place = {"item_id": f"msg_{uuid.uuid4().hex}", "output_index": 0, "content_index": 0}

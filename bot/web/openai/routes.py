@@ -17,12 +17,13 @@ from bot.web.errors import error_body, refusal
 from bot.web.openai import completions, responses
 from bot.web.openai.asking import Ending, write
 from bot.web.service import Service, UnknownModelError
-from bot.web.workers import BusyError, Job, ServerError
+from bot.web.workers import BusyError, Job, Reading, ServerError
 
 STATUS: dict[type, int] = {BusyError: 429, ServerError: 500, UnknownModelError: 404}
 UNBUFFERED = {"Cache-Control": "no-cache", "X-Accel-Buffering": "no"}
 
 Exchange = completions.Completion | responses.Response
+Item = Token | Ending | Reading
 Handler = Callable[[Request], Awaitable[Response]]
 
 
@@ -78,7 +79,7 @@ async def _reply(service: Service, kind: type[Exchange], request: Request) -> Re
     exchange = kind(await request.body())
     asked = exchange.asked
     exchange.head["model"] = service.name(asked.settings.model)
-    job: Job[Token | Ending] = service.workers.start(lambda: write(service, asked))
+    job: Job[Item] = service.workers.start(lambda: write(service, asked))
 
     async def cancel_when_gone() -> None:
         await request.receive()  # with the body read, only a disconnect can come
@@ -87,7 +88,7 @@ async def _reply(service: Service, kind: type[Exchange], request: Request) -> Re
     watcher = asyncio.create_task(cancel_when_gone())
     try:
         if asked.settings.stream:
-            # Even a stream waits for its first token, so that bad input gets a real status.
+            # It waits for a first token or a slow file, so that bad input gets a real status.
             events = _events(exchange, await job.take(), job)
             return StreamingResponse(events, headers=UNBUFFERED, media_type="text/event-stream")
         items = [item async for some in job for item in some]
@@ -99,10 +100,10 @@ async def _reply(service: Service, kind: type[Exchange], request: Request) -> Re
     return Response(json.dumps(whole), media_type="application/json")
 
 
-async def _events(
-    exchange: Exchange, first: list[Token | Ending], job: Job[Token | Ending]
-) -> AsyncIterator[str]:
-    def encode(item: Token | Ending) -> str:
+async def _events(exchange: Exchange, first: list[Item], job: Job[Item]) -> AsyncIterator[str]:
+    def encode(item: Item) -> str:
+        if isinstance(item, Reading):  # a comment, which keeps clients and proxies waiting
+            return f": reading {item.share:.0%}\n\n"
         return exchange.token(item) if isinstance(item, Token) else exchange.closing(item)
 
     try:

@@ -1,0 +1,78 @@
+"""Requests that a front end makes for itself, about the chat: a search query, a title, tags."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from bot.conversation.messages import LONGEST_MESSAGE, Turn
+from bot.english.prompts import HISTORY_NAMES, MATERIAL_NAMES
+from bot.web.openai.prompts.attachments import without_listing
+from bot.web.openai.prompts.tags import TAG
+from bot.web.openai.prompts.wording import LONGEST_FRAME, asks, sentences_of, words
+
+QUESTION = "question"  # the last message, made to stand alone
+
+# A line that holds only a tag, or a few words as a label or a heading.
+_HEADING = re.compile(r"(?m)^[ \t]*(?:<[\w ]{1,30}>|#* ?[\w ]{1,30}:|#+ [\w ]{1,30})[ \t]*$")
+_ROLE = re.compile(r"(?im)^[ \t]*(?:(user|human)|assistant|ai|system): ")
+_FOLLOW_UP = re.compile(r"(?im)^[ \t]*<?(?:follow.up|latest|new) \w{1,12}[:>]")
+_CUE = re.compile(r"(?i)\n[ \t]*(?:</\w{1,30}>|<[\w -]{1,30}>|[\w -]{1,30}:)\Z")
+_EXAMPLE = re.compile(r'\{\s*"(\w{1,30})"\s*:\s*([\["])')
+_CONDENSE = re.compile(
+    r"(?i)\b(?:re(?:phrase|write)|(?:re)?formulate|condense|generate|turn)\b[^.?]{0,200}"
+    r"(?:(?:stand.?alone|self.contained) (?:question|query)|search query)"
+)
+
+
+class Chore(NamedTuple):
+    wanted: str  # `QUESTION`, "title", or any key of a JSON object
+    turns: Sequence[Turn]
+    empty: list | str | None = None  # where JSON is asked for, the key's value if there is none
+
+
+def chore_in(message: str) -> Chore | None:
+    """A message that gives an order, and then the chat that the order is about."""
+    message = message.replace("\r\n", "\n").strip()
+    headings = _HEADING.finditer(message, 0, LONGEST_FRAME)
+    for heading in (each for each in headings if words(each[0]) & HISTORY_NAMES):
+        order, chat = message[: heading.start()], message[heading.end() :].lstrip()
+        if (_ROLE.match(chat) or _FOLLOW_UP.match(chat)) and not _has_material(order):
+            return _chore(order, _turns(chat))
+    return None
+
+
+def wants_question(order: str) -> bool:
+    """Whether it asks to condense the chat to a question, or to what a search needs."""
+    if len(order) > LONGEST_MESSAGE or asks(order):
+        return False
+    return bool(_CONDENSE.search(order) and words(order) & HISTORY_NAMES)
+
+
+def _chore(order: str, turns: list[Turn]) -> Chore | None:
+    if not turns:
+        return None
+    if "json" in words(order) and (example := _EXAMPLE.search(order)):
+        return Chore(example[1], turns, [] if example[2] == "[" else "")
+    if wants_question(order):
+        return Chore(QUESTION, turns)
+    opening = words(" ".join(sentences_of(order)[:1]))
+    return Chore("title", turns) if "title" in opening and opening & HISTORY_NAMES else None
+
+
+def _has_material(order: str) -> bool:
+    """Then the chat is only there to help with a question about that material."""
+    marks = (*_HEADING.finditer(order), *TAG.finditer(order))
+    return any(words(mark[0]) & MATERIAL_NAMES for mark in marks)
+
+
+def _turns(chat: str) -> list[Turn]:
+    if cue := _CUE.search(chat, max(len(chat) - 100, 0)):
+        chat = chat[: cue.start()]
+    _, *parts = _ROLE.split(_FOLLOW_UP.sub("user: ", chat))
+    turns: list[Turn] = []
+    for is_users, said in zip(parts[::2], parts[1::2], strict=True):
+        if is_users:
+            turns.append(Turn(without_listing(said).strip()))
+        elif turns:
+            turns[-1].reply = said.strip()
+    return turns
