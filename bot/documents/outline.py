@@ -107,7 +107,8 @@ def _reads_as_heading(block: Block) -> bool:
         return False
     if not words or text[0].islower() or not text[0].isalnum() or "://" in text or "=" in text:
         return False
-    if sum(map(str.isalpha, text)) < max(3, len(text) / 2) or ends_sentence(text, ".!?:;,。"):
+    least = 2 if text.isupper() else 3  # letters: "IT" and "HR" are names
+    if sum(map(str.isalpha, text)) < max(least, len(text) / 2) or ends_sentence(text, ".!?:;,。"):
         return False
     name, colon, value = text.partition(": ")  # "Due: 3 May" is a field, and "Part 2: Rivers" not
     return not colon or (len(name.split()) > 1 and value[:1].isupper() and "," not in value)

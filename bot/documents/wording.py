@@ -5,12 +5,14 @@ import re
 from bisect import bisect
 from collections.abc import Iterable, Iterator
 from itertools import accumulate
+from typing import NamedTuple
 
 import numpy as np
 
 from bot.documents.blocks import Block
 from bot.documents.excerpt import Excerpt, Splice
 from bot.documents.lines import Line
+from bot.documents.references import References, raised
 from bot.english.hyphens import Hyphens
 
 _TARGET = r"\((?:[^()\n]|\([^()\n]*\)){0,2000}+\)"
@@ -18,47 +20,71 @@ _UNSEEN = r"\0-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u200e\u2060\ufeff\ufffe\uffff"
 MARKUP = re.compile(
     rf"(?=[\\`!\[<&*_~{{{_UNSEEN}])(?:"
     r"\\(?P<escaped>[!-/:-@\[-`{-~])"
-    r"|(?P<ticks>`{1,2})(?P<code>[^`\n]{1,500}+)(?P=ticks)"
-    rf"|!\[[^][\n]{{0,500}}+\]{_TARGET}"  # a picture
-    r"|(?<![\w\])])\[(?:0?\d{1,3}|edit|citation needed)\](?![(\[])|\[\^\w{1,20}\]:?"  # a note
+    r"|(?P<fence>`{3,}+)|(?P<ticks>`{1,2})(?P<code>[^`\n]{1,500}+)(?P=ticks)"
+    r"|(?P<struck>~~(?P<old>[^\s~](?:[^~\n]|~(?!~))*+)(?<!\s)~~"
+    r"|<(?P<tag>del|s|strike)>(?P<deleted>[^\s<][^<\n]*+)</(?P=tag)>)"
+    rf"|!\[(?P<picture>[^][\n]{{0,500}}+)\]{_TARGET}"
+    r"|(?<![\w)])\[(?P<cited>\d{1,4}|edit|citation needed)\](?!\()|(?P<note>\[\^\w{1,20}\]:?)"
     rf"|\[(?P<link>(?:[^][\n]|\[[^][\n]{{0,99}}\]){{0,500}}+)\]{_TARGET}"
     r"|(?<![\w\])])\[(?P<named>[^][\n]{1,200}+)\](?:\[(?P<name>[^][\n]{0,99})\])?"
-    r"|<sup>(?P<raised>[^<\n]{0,40})</sup>"
+    r"|<sup>(?P<raised>[^<\n]{0,500}+)</sup>"
     r"|<(?P<address>https?://[^\s<>]{1,500}+)>"
-    r"|<!--[^\n]{0,500}?-->|<(?P<unseen>script|style)\b[^\n]{0,500}?</(?P=unseen)>"
+    r"|(?P<comment><!--[^\n]{0,500}?-->)|<(?P<unseen>script|style)\b[^\n]{0,500}?</(?P=unseen)>"
     r"|</?(?:(?P<breaks>p|div|br|li|t[rdh]|h\d)|[abciuv]|em|strong|span|img|[uo]l|sub|code"
     r"|font)(?:\.[\w.]{1,40})?(?: [^<>=\n]{1,99}=[^<>\n]{1,999})? ?/?>|<\d[\d:.]{7,12}>|\{\\an\d\}"
     r"|(?P<entity>&#?\w{2,8};)"
-    r"|(?<![\w*])(?P<mark>\*{1,3}|~~|_{1,2}(?!\w+__))(?=[^\s*_])"
+    r"|(?<![\w*])(?P<mark>\*{1,3}|_{1,2}(?!\w+__))(?=[^\s*_])"
     r"(?P<stressed>[^\n]{1,500}?)(?<=[^\s*_])(?P=mark)(?![\w*])"
     rf"|\x1b\[[\d;]*m|[{_UNSEEN}])"
 )
+STRUCK = "\ufdd0"  # no character: it stands around struck text while that is written
 SPACES = re.compile(r"[^\S\n]{2,}")
+CLOSES = re.compile(r"[.,;:!?)](?!\w)")
 SHOUTING = re.compile(r"\b[A-Z][A-Z'’]++(?:[^\w\n]{1,3}[A-Z\d][A-Z\d'’]*+\b){4,}")
-RAISED = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
-UNITS = {"m", "cm", "mm", "km", "ft", "in", "mi", "s"}  # whose raised digit is a power
+
+
+class Verbatim(NamedTuple):
+    prose: Excerpt
+    starts: np.ndarray  # of each block's line in it, and its end
+    struck: np.ndarray  # [characters]: whether each is struck out
 
 
 def wording(text: str, blocks: list[Block]) -> tuple[Excerpt, np.ndarray]:
-    """The prose, and where each block's line starts in it."""
-    writer = _Prose(text, blocks)
-    parts: list[Splice] = []
-    for block in blocks:
-        parts += [*writer.parts(block), "\n"]
-    prose = Excerpt.of(text).select(parts)
-    plain = prose.text.replace("\xa0", " ").replace("\t", " ")
-    prose = Excerpt(plain, prose.origin).sub(SPACES, lambda run: [(run.start(), run.start() + 1)])
-    starts = np.cumsum([0, *(len(line) + 1 for line in prose.text.split("\n")[:-1])])
+    """The prose that replies quote, and where each block's line starts in it.
+
+    It is without struck text, and without what is surely a reference mark.
+    """
+    prose, starts = _Prose(text, blocks, whole=False).written()
     return Excerpt(SHOUTING.sub(_lowered, prose.text), prose.origin), starts
 
 
+def verbatim(text: str, blocks: list[Block]) -> Verbatim:
+    """The same with nothing of the writer's left out, for showing the source."""
+    prose, starts = _Prose(text, blocks, whole=True).written()
+    marks = np.array([found.start() for found in re.finditer(STRUCK, prose.text)], int)
+    kept = np.delete(np.arange(len(prose.text)), marks)
+    return Verbatim(
+        Excerpt(prose.text.replace(STRUCK, ""), prose.origin[kept]),
+        starts - np.searchsorted(marks, starts),
+        np.searchsorted(marks, kept) % 2 == 1,
+    )
+
+
 class _Prose:
-    def __init__(self, text: str, blocks: list[Block]) -> None:
-        self._text, self._hyphens = text, Hyphens(text)
+    def __init__(self, text: str, blocks: list[Block], whole: bool) -> None:
+        self._text, self._blocks, self._whole = text, blocks, whole
+        self._hyphens, self._references = Hyphens(text), References(text, blocks)
         firsts = (block.lines[0].text for block in blocks if block.furniture)
         self._links = {first[1:].partition("]")[0].lower() for first in firsts if first[:1] == "["}
 
-    def parts(self, block: Block) -> Iterator[Splice]:
+    def written(self) -> tuple[Excerpt, np.ndarray]:
+        parts = [part for block in self._blocks for part in (*self._parts(block), "\n")]
+        prose = Excerpt.of(self._text.replace(STRUCK, " ")).select(parts)
+        prose = Excerpt(prose.text.replace("\xa0", " ").replace("\t", " "), prose.origin)
+        prose = prose.sub(SPACES, lambda run: [(run.start(), run.start() + 1)])
+        return prose, np.cumsum([0, *(len(line) + 1 for line in prose.text.split("\n")[:-1])])
+
+    def _parts(self, block: Block) -> Iterator[Splice]:
         if label := block.label:
             yield from ((label.start, label.end), " " if block.kind == "item" else ": ")
         if block.kind in ("code", "row"):
@@ -89,36 +115,53 @@ class _Prose:
 
     def _unmarked(self, text: str, start: int, end: int) -> Iterator[Splice]:
         for found in MARKUP.finditer(text, start, end):
-            yield start, found.start()
-            yield from self._meaning(found)
+            meaning, stop = list(self._meaning(found)), found.start()
+            # What is left out takes its space with it: "rose [3]." is "rose."
+            if (
+                not meaning
+                and text[stop - 1 : stop] == " "
+                and CLOSES.match(text, found.end(), end)
+            ):
+                stop = max(start, stop - 1)
+            yield from ((start, stop), *meaning)
             start = found.end()
         yield start, end
 
     def _meaning(self, found: re.Match) -> Iterable[Splice]:
-        for group in "escaped", "code", "address":
-            if found[group]:
-                return [found.span(group)]
-        if found["named"] and (found["name"] or found["named"]).lower() not in self._links:
-            return [found.span()]
-        for group in "link", "named", "stressed":
-            if found[group]:
-                return self._unmarked(found.string, *found.span(group))
-        if raised := found["raised"]:
-            return _raised(raised, found)
-        if found["entity"] and (character := html.unescape(found[0])) != found[0]:
-            return [" " if character.isspace() else character]
-        return [found.span()] if found["entity"] else " " * bool(found["breaks"])
+        match found.lastgroup:
+            case "fence":
+                return [found.span()]
+            case "escaped" | "code" | "address":
+                return [found.span(found.lastgroup)]
+            case "struck" if self._whole:
+                return [STRUCK, *self._inner(found, "old" if found["old"] else "deleted"), STRUCK]
+            case "picture" if self._whole:
+                return self._inner(found, "picture")
+            case "note" | "comment" if self._whole:
+                return [found.span()]
+            case "cited":
+                return [] if self._is_mark(found) else [found.span()]
+            case "named" | "name":
+                is_link = (found["name"] or found["named"]).lower() in self._links
+                return self._inner(found, "named") if is_link else [found.span()]
+            case "link" | "stressed":
+                return self._inner(found, found.lastgroup)
+            case "raised":
+                return [] if self._is_mark(found) else raised(found)
+            case "entity":
+                character = html.unescape(found[0])
+                if character == found[0]:
+                    return [found.span()]
+                return [" " if character.isspace() else character.replace(STRUCK, "")]
+            case "breaks":
+                return [" "]
+        return []
 
+    def _inner(self, found: re.Match, group: str) -> Iterator[Splice]:
+        return self._unmarked(found.string, *found.span(group))
 
-def _raised(raised: str, found: re.Match) -> Iterable[Splice]:
-    """A power or an ordinal's ending stays. A footnote's mark goes."""
-    before = found.string[max(found.start() - 12, 0) : found.start()]
-    base = before.replace("×", " ").replace("/", " ").replace("(", " ").rpartition(" ")[2]
-    unit = base.lstrip("0123456789.,")
-    if raised.lstrip("+-−").isdecimal():
-        is_power = base in ("2", "10") or unit in UNITS or (len(base) == 1 and base.isalpha())
-        return [raised.translate(RAISED)] if is_power else []
-    return [found.span("raised")] if raised.isalpha() and len(raised) > 1 else []
+    def _is_mark(self, found: re.Match) -> bool:
+        return not self._whole and self._references.is_mark(found)
 
 
 def _through(parts: Iterable[Splice], joined: list[Splice]) -> Iterator[Splice]:

@@ -28,7 +28,7 @@ def read(data: bytes) -> str:
             margins[kind] += _margin(root)
         else:
             check_size("".join(root.itertext()))
-            _strike_raised(root)
+            _slant_raised(root)
             _open_controls(root)
             _mark(islice(_styled(root, titles), 1), office.TITLE)
             _mark(_styled(root, contents), office.CONTENTS)
@@ -60,12 +60,11 @@ def _drop_hidden(root: Any, styles: set[str | None]) -> None:
             text.text = ""
 
 
-def _strike_raised(root: Any) -> None:
-    for strike in list(root.iter("{*}strike", "{*}dstrike")):
-        strike.getparent().remove(strike)
+def _slant_raised(root: Any) -> None:
+    etree.strip_elements(root, "{*}i", "{*}iCs", with_tail=False)
     for position in root.iter("{*}vertAlign"):
         if attribute(position, "val") == "superscript":
-            position.tag = position.tag.replace("vertAlign", "strike")
+            position.tag = position.tag.replace("vertAlign", "i")
             position.attrib.clear()
 
 

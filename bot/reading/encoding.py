@@ -1,10 +1,12 @@
 """Bytes to text, for documents and for files of rows alike."""
 
 import bz2
+import codecs
 import contextlib
 import gzip
 import io
 import lzma
+import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import IO, Any
@@ -16,28 +18,64 @@ ENCODINGS = [
     *("cp1252", "cp1250", "cp1251", "gb18030", "cp932", "cp949"),
 ]
 OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".xz": lzma.open, ".bz2": bz2.open}
+WORD = re.compile(rb"[A-Za-z\x80-\xff]{3,}")
+PRICE = re.compile(rb"[\xa3\xa5](?<![\w\x80-\xff].)\d")
+LEAST_CONFIDENCE = 0.02
+STRAY = "gistbot-stray"  # the name of a codec's error handler
 SAMPLE = 16_000_000  # bytes of a stream from which its encoding is told
 
 
 def decode(data: bytes, label: str | None = None) -> str:
     """`label` is the charset that a mail or a page declares, and means what it does to a browser.
 
-    A byte that the encoding lacks becomes U+FFFD.
+    A stray byte in UTF-8 is read as Windows-1252. One that another encoding lacks becomes U+FFFD.
     """
     import webencodings
 
     if label and (declared := webencodings.lookup(label)):
-        return webencodings.decode(data, declared)[0]
-    return data.decode(encoding_of(data), "replace")
+        return webencodings.decode(data, declared, _errors(declared.name))[0]
+    return data.decode(encoding := encoding_of(data), _errors(encoding))
 
 
 def encoding_of(data: bytes) -> str:
-    import chardet
-
-    found = chardet.detect(data, include_encodings=ENCODINGS, max_bytes=len(data) + 1)["encoding"]
+    found, _ = _detect(data)
     if found is None:
         raise FileError("It is neither text nor a kind of file that gistbot reads.")
-    return "utf-8" if found == "ascii" else found
+    if found == "ascii" or (not found.lower().startswith("utf") and _is_mostly_utf8(data)):
+        return "utf-8"
+    if found in ("Windows-1250", "Windows-1251"):
+        # These have letters where Windows-1252 has £, ¥ and ½. Only words can tell them from it.
+        words = (word for word in WORD.findall(data) if not word.isascii())
+        named, confidence = _detect(b" ".join(words))
+        is_sure = named == found and confidence > LEAST_CONFIDENCE and not PRICE.search(data)
+        return found if is_sure else "cp1252"
+    return found
+
+
+def _detect(data: bytes) -> tuple[str | None, float]:
+    import chardet
+
+    found = chardet.detect(data, include_encodings=ENCODINGS, max_bytes=len(data) + 1)
+    return found["encoding"], found["confidence"]
+
+
+def _is_mostly_utf8(data: bytes) -> bool:
+    text = data.decode(errors="ignore")
+    strays = len(data) - len(text.encode())
+    return len(text) - len(text.encode("ascii", "ignore")) >= strays
+
+
+def _errors(encoding: str) -> str:
+    return STRAY if encoding.lower().startswith("utf-8") else "replace"
+
+
+def _stray(error: Any) -> tuple[str, int]:
+    cut_short = error.end == len(error.object) and error.end - error.start > 1
+    stray = error.object[error.start : error.end].decode("cp1252", "replace")
+    return "\ufffd" if cut_short else stray, error.end
+
+
+codecs.register_error(STRAY, _stray)
 
 
 @contextlib.contextmanager

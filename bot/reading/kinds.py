@@ -1,5 +1,6 @@
 """Which reader a file needs. Its contents decide where they can, and else its name."""
 
+import io
 import re
 
 from bot.errors import FileError
@@ -78,6 +79,8 @@ def _packaged(data: bytes, suffix: str) -> str:
 
     if data.startswith(ZIP):
         Package(data)  # a bomb or a broken archive stops here
+    elif _is_outlook(data):
+        return "outlook"
     elif "EncryptedPackage".encode("utf-16-le") in data:
         raise FileError(LOCKED)
     if (kind := anydoc.format_from_bytes(data) or "") in PACKAGED:
@@ -88,9 +91,17 @@ def _packaged(data: bytes, suffix: str) -> str:
         raise _refusal(f"in {suffix[1:].upper()} format")
     if data.startswith(ZIP):
         raise FileError("It is a ZIP archive, and no document. Unpack it and open what it holds.")
-    if "__substg1.0_".encode("utf-16-le") in data:
-        raise FileError("It is an Outlook message (MSG), which is not read. Save it as EML.")
     raise _refusal("in an old Office format")
+
+
+def _is_outlook(data: bytes) -> bool:
+    """A workbook may have a mail in it, and a mail a workbook, so only the top level tells."""
+    if "__substg1.0_".encode("utf-16-le") not in data:
+        return False
+    import olefile
+
+    with olefile.OleFileIO(io.BytesIO(data)) as file:
+        return file.exists("__properties_version1.0")
 
 
 def _refuse_binary(opening: bytes) -> None:

@@ -10,6 +10,7 @@ from bot.reading.limits import LOCKED, check_size
 from bot.reading.package import Package, attribute
 
 STYLE = "{urn:oasis:names:tc:opendocument:xmlns:style:1.0}"
+FONT_STYLE = "{urn:oasis:names:tc:opendocument:xmlns:xsl-fo-compatible:1.0}font-style"
 MANIFEST = "META-INF/manifest.xml"
 
 
@@ -22,8 +23,8 @@ def read(data: bytes) -> str:
     styles = [style for root in roots for style in root.iter(f"{STYLE}style")]
     hidden = {_name(s) for s in styles if attribute(_properties(s), "display") == "none"}
     titles = {"Title", *(_name(s) for s in styles if attribute(s, "parent-style-name") == "Title")}
-    for style in styles:
-        _strike_raised(_properties(style))
+    for properties in (each for root in roots for each in root.iter(f"{STYLE}text-properties")):
+        _slant_raised(properties)
     for element in list(roots[0].iter("{*}p", "{*}h", "{*}span")):
         if (name := attribute(element, "style-name") or "") in hidden:
             element.clear(keep_tail=True)
@@ -48,8 +49,7 @@ def _properties(style: Any) -> Any:
     return style.find(f"{STYLE}text-properties")
 
 
-def _strike_raised(properties: Any) -> None:
-    if properties is not None:
-        height = properties.get(f"{STYLE}text-position", "0")  # "super 58%", "33% 58%" or "sub"
-        raised = not height.startswith(("sub", "-", "0"))
-        properties.set(f"{STYLE}text-line-through-style", "solid" if raised else "none")
+def _slant_raised(properties: Any) -> None:
+    properties.attrib.pop(FONT_STYLE, None)
+    if height := properties.get(f"{STYLE}text-position"):  # "super 58%", "33% 58%" or "sub"
+        properties.set(FONT_STYLE, "normal" if height.startswith(("sub", "-", "0")) else "italic")

@@ -1,7 +1,7 @@
 """From anydoc's model of an office document to Markdown blocks.
 
-The model knows struck text but not raised text. A reader therefore hands it a copy of the file in
-which raised text, and nothing else, is struck.
+The model knows italics but not raised text. A reader of text documents therefore hands it a copy of
+the file in which raised text, and nothing else, is italic.
 """
 
 import re
@@ -32,7 +32,8 @@ def parse(data: bytes, kind: Any = None) -> Any:
 def blocks(data: bytes, kind: str) -> list[str]:
     """A text document's blocks, and then its footnotes."""
     document = parse(data, kind)
-    converter = Converter({note.id: str(n) for n, note in enumerate(document.notes, 1)})
+    marks = {note.id: str(n) for n, note in enumerate(document.notes, 1)}
+    converter = Converter(marks, italic_is_raised=True)
     body = markdown.outlined(converter.blocks(document.blocks, bold_headings=True))
     if not any(body) and document.assets:
         raise FileError("It holds only pictures. Save it as PDF, in which scans are read.")
@@ -43,9 +44,9 @@ def blocks(data: bytes, kind: str) -> list[str]:
 
 
 class Converter:
-    def __init__(self, marks: dict[str, str] | None = None) -> None:
+    def __init__(self, marks: dict[str, str] | None = None, italic_is_raised: bool = False) -> None:
         self.marks = marks or {}  # of the footnotes, by id
-        self._length = 0
+        self._italic_is_raised, self._length = italic_is_raised, 0
 
     def blocks(self, blocks: list[Any], bold_headings: bool = False) -> list[str]:
         return [text for block in blocks for text in self._block(block, bold_headings) if text]
@@ -104,7 +105,7 @@ class Converter:
         for number, item in enumerate(listing.items, listing.start):
             label = "-" if listing.marker == "bullet" else _label(listing.marker, number, item)
             blocks = self.blocks(item.blocks)
-            if label != "-" and not (label[:-1].isdecimal() and label[-1] in ".)"):
+            if not re.fullmatch(r"-|\d+[.)]", label):
                 label = f"- {label}"  # Markdown has no item "b)" or "2.1"
             entries.append(markdown.item(label, blocks))
         return markdown.items(entries)
@@ -127,7 +128,9 @@ class Converter:
     def _inline(self, inline: Any) -> str:
         match inline.kind:
             case "text":
-                return markdown.raised(inline.text) if inline.style.strike else inline.text
+                is_raised = inline.style.italic and self._italic_is_raised
+                text = markdown.raised(inline.text) if is_raised else inline.text
+                return markdown.struck(text) if inline.style.strike else text
             case "link":
                 return self._text(inline.content)
             case "note_ref":

@@ -5,6 +5,7 @@ from typing import Any
 from lxml import etree
 
 from bot.reading import markdown, office
+from bot.reading.frames import Frame, reading_order
 from bot.reading.package import Package, attribute, beside
 
 # anydoc runs the slides together, so each gets a first shape that holds this private character.
@@ -14,21 +15,23 @@ SHAPE = (
     '<txBody><p xmlns="{drawing}"><r><t>{text}</t></r></p></txBody></sp>'
 )
 DRAWING = "http://schemas.openxmlformats.org/drawingml/2006/main"
+NOTES = "Speaker's notes:"
+LABEL_WORDS = 6
 PRESENTATION = "ppt/presentation.xml"
 
 
 def read(data: bytes) -> str:
     package = Package(data)
-    slides = [package.edit(name) for name in _slide_names(package)]
-    for slide in slides:
-        _prepare(slide)
+    slides = [_prepared(package, name) for name in _slide_names(package)]
     pages: list[list[str]] = []
+    notes: list[list[str]] = []
     converter = office.Converter()
     for block in office.parse(package.saved(), "pptx").blocks:
-        if block.kind == "block_quote":  # the speaker's notes
-            pages[-1] += converter.blocks(block.blocks)
+        if block.kind == "block_quote":
+            notes[-1] += converter.blocks(block.blocks)
         elif (written := converter.blocks([block])) == [NEW_SLIDE]:
             pages.append([])
+            notes.append([])
         else:
             pages[-1] += [text.removeprefix("#") for text in written]  # slides' titles are `##`
     for number, (slide, page) in enumerate(zip(slides, pages, strict=True), 1):
@@ -36,7 +39,12 @@ def read(data: bytes) -> str:
             page.append(markdown.not_read(f"slide {number} is a picture"))
         elif number == 1 and slide.find(".//{*}ph[@type='ctrTitle']") is not None:
             page[:] = markdown.outlined(page)
-    return markdown.pages(pages)
+    return markdown.pages(page + _aside(own) for page, own in zip(pages, notes, strict=True))
+
+
+def _aside(notes: list[str]) -> list[str]:
+    first, *rest = markdown.flat(notes) or [""]
+    return markdown.aside([f"{NOTES} {first}", *rest]) if first else []
 
 
 def _slide_names(package: Package) -> list[str]:
@@ -47,9 +55,72 @@ def _slide_names(package: Package) -> list[str]:
     return [beside(PRESENTATION, targets[key]) for key in ids]
 
 
-def _prepare(slide: Any) -> None:
-    for run in slide.iter("{*}rPr"):
-        raised = not (attribute(run, "baseline") or "0").startswith(("0", "-"))
-        run.set("strike", "sngStrike" if raised else "noStrike")
+def _prepared(package: Package, name: str) -> Any:
+    slide = package.edit(name)
+    for run in slide.iter("{*}r"):
+        height, text = attribute(run.find("{*}rPr"), "baseline") or "0", run.find("{*}t")
+        if text is not None and not height.startswith(("0", "-")):
+            text.text = markdown.raised(text.text or "")
+    shapes = slide.find("{*}cSld/{*}spTree")
+    _arrange(shapes, _templates(package, name))
     shape = SHAPE.format(slide=etree.QName(slide).namespace, drawing=DRAWING, text=NEW_SLIDE)
-    slide.find("{*}cSld/{*}spTree").insert(0, etree.fromstring(shape))
+    shapes.insert(0, etree.fromstring(shape))
+    return slide
+
+
+def _templates(package: Package, name: str) -> list[Any]:
+    """A slide's layout and then its master, which place what the slide itself does not."""
+    found = []
+    for kind in "/slideLayout", "/slideMaster":
+        folder, _, file = name.rpartition("/")
+        links = f"{folder}/_rels/{file}.rels"
+        for link in package.xml(links) if links in package.names else ():
+            if (
+                link.get("Type").endswith(kind)
+                and beside(name, link.get("Target")) in package.names
+            ):
+                found.append(package.edit(name := beside(name, link.get("Target"))))
+    return found
+
+
+def _arrange(group: Any, templates: list[Any]) -> None:
+    """Put its shapes in reading order. They are stored in the order in which they were made."""
+    for inner in group.iterchildren("{*}grpSp"):
+        _arrange(inner, templates)
+    shapes = [each for each in group if _is_content(each)]
+    frames = [_frame(shape, templates) for shape in shapes]
+    if all(frames):
+        ordered = [shapes[at] for at in reading_order(list(filter(None, frames)))]
+        group.extend(sorted(ordered, key=lambda shape: not _is_title(shape)))
+
+
+def _is_content(shape: Any) -> bool:
+    has_text = any((text.text or "").strip() for text in shape.iter("{*}t"))
+    return has_text or next(shape.iter("{*}graphicFrame"), None) is not None
+
+
+def _is_title(shape: Any) -> bool:
+    return attribute(shape.find("*/*/{*}ph"), "type") in ("title", "ctrTitle")
+
+
+def _frame(shape: Any, templates: list[Any]) -> Frame | None:
+    owners = [shape]
+    if (own := shape.find("*/*/{*}ph")) is not None:
+        # A layout's placeholder is known by its number, and a master's by its type.
+        for template, (key, default) in zip(
+            templates, [("idx", "0"), ("type", "body")], strict=False
+        ):
+            same = (
+                p for p in template.iter("{*}ph") if p.get(key, default) == own.get(key, default)
+            )
+            owners += [placeholder.getparent().getparent().getparent() for placeholder in same]
+    for place in (place for owner in owners for place in owner.iter("{*}xfrm")):
+        corner, size = place.find("{*}off"), place.find("{*}ext")
+        if corner is not None and size is not None:
+            left, top = float(corner.get("x")), float(corner.get("y"))
+            lines = ["".join(line.itertext()).split() for line in shape.iter("{*}p")]
+            is_label = sum(map(bool, lines)) == 1 and sum(map(len, lines)) <= LABEL_WORDS
+            return Frame(
+                left, top, left + float(size.get("cx")), top + float(size.get("cy")), is_label
+            )
+    return None

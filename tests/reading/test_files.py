@@ -20,6 +20,7 @@ from bot.reading.limits import MAX_CELLS, MAX_FILE_BYTES, MAX_TAGS, MAX_WORDS, M
 
 FILES = Path(__file__).parent.parent / "cases/files"
 CASES = [json.loads(line) for line in (FILES / "cases.jsonl").read_text("utf-8").splitlines()]
+MISREAD = FILES.with_name("misread")
 READABLE = sorted({case["file"] for case in CASES} - {"scan-stamped.pdf"})  # that one is slow
 PRICES = "Zoë’s naïve “café” costs €5 – or £4.\nSeñor Müller pays."
 OLD_OFFICE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(600)
@@ -32,12 +33,14 @@ def zipped(parts):
     return out.getvalue()
 
 
-@pytest.mark.parametrize("case", [c for c in CASES if c["call"] == "read"], ids=lambda c: c["file"])
-def test_the_sample_files_read_right(case):
-    try:
-        text = " ".join(read(FILES / case["file"]).split())
-    except GistbotError as error:
-        text = "ERROR " + str(error).replace(case["file"], "")
+def reads(folder):
+    cases = map(json.loads, (folder / "cases.jsonl").read_text("utf-8").splitlines())
+    return [pytest.param(folder / c["file"], c, id=c["file"]) for c in cases if c["call"] == "read"]
+
+
+@pytest.mark.parametrize(("path", "case"), reads(FILES) + reads(MISREAD))
+def test_the_sample_files_read_right(path, case):
+    text = " ".join(read(path).split())
     assert [part for part in case["must"] if part not in text] == []
     assert [part for part in case["must_not"] if part in text] == []
 
@@ -63,6 +66,10 @@ def test_encodings_read_alike(tmp_path, encoding, lead):
         ("The rent is £400 a month.", "cp1252"),
         ("It’s 20°C in the café… and ½ price.", "cp1252"),
         ("The crème brûlée at São João costs €5 – we’re told.", "cp1252"),
+        ("Date,Shop,Paid\n" + "01/03/2025,CORNER SHOP,£12.50\n" * 40, "cp1252"),
+        ("Shop,Paid\nCafé Crème,£3.00\nKiosk,£9\n", "cp1252"),
+        ("Item,Size\n" + "Bolt,½\nTank,4 m³\nFee,¥400\n" * 9, "cp1252"),
+        ("id;miasto\n1;Łódź\n2;Wrocław\n3;Gdańsk\n", "cp1250"),
         ("Привет, это отчёт о работе за год.", "cp1251"),
         ("これは日本語の報告書です。", "shift_jis"),
         ("这是今年的工作报告，请大家认真阅读。", "gb18030"),
@@ -70,6 +77,13 @@ def test_encodings_read_alike(tmp_path, encoding, lead):
 )
 def test_short_texts_in_older_encodings(text, encoding):
     assert read_bytes(text.encode(encoding), "a.txt") == text
+
+
+@given(st.integers(0, len(PRICES) - 1), st.sampled_from("’£é–"), st.sampled_from([1, 300]))
+def test_a_stray_byte_leaves_the_rest_of_a_utf8_file_alone(at, stray, copies):
+    before, after = PRICES[:at], PRICES[at:] * copies
+    data = before.encode() + stray.encode("cp1252") + after.encode()
+    assert read_bytes(data, "a.txt") == before + stray + after
 
 
 def test_a_text_cut_inside_a_character_is_read():
@@ -112,7 +126,7 @@ def test_contents_tell_the_kind_of_a_file_with_no_suffix(name):
         ("words.docx", lambda: b"Only words.", "no DOCX file"),
         ("locked.docx", lambda: OLD_OFFICE + "EncryptedPackage".encode("utf-16-le"), "password"),
         ("old.doc", lambda: OLD_OFFICE, "old Office"),
-        ("note.msg", lambda: OLD_OFFICE + "__substg1.0_".encode("utf-16-le"), "Outlook"),
+        ("note.msg", lambda: OLD_OFFICE + "__substg1.0_".encode("utf-16-le"), "damaged"),
         ("notes.zip", lambda: zipped({"a.txt": "Words"}), "ZIP archive"),
         ("essay.pages", lambda: zipped({"Index/Document.iwa": "x"}), "PAGES"),
         ("notes.gz", lambda: gzip.compress(b"Words " * 99), "GZ"),

@@ -140,3 +140,22 @@ def test_no_nesting_loses_a_word_or_leaves_an_aside_open(tags):
     assert [i for i in range(len(tags)) if f"w{i}." not in text] == []
     marks = [line for line in text.splitlines() if line.endswith("aside>")]
     assert marks == ["<aside>", "</aside>"] * (len(marks) // 2)
+
+
+@pytest.mark.parametrize(
+    "old",
+    [
+        "<s>$240 <b>each</b></s>",
+        "<del>$240 each</del>",
+        '<span style="color: red; text-decoration: underline line-through">$240 each</span>',
+        '<style>a:hover, p .was { text-decoration:line-through }</style><i class="was">$240 each</i>',
+    ],
+)
+def test_struck_text_is_marked(old):
+    page = f"<p>It costs {old} $185.</p>"
+    assert read_bytes(page.encode(), "a.html") == "It costs ~~$240 each~~ $185."
+
+
+def test_a_filled_form_shows_its_empty_boxes_too():
+    page = b"<p>Gender: <input type=radio> Female <input type=radio checked> Male</p>"
+    assert read_bytes(page, "a.html") == "Gender: ☐ Female ☒ Male"

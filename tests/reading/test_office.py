@@ -7,7 +7,10 @@ from pathlib import Path
 import docx
 import pptx
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from PIL import Image
+from pptx.util import Inches
 
 from bot.errors import FileError
 from bot.reading.files import read, read_bytes
@@ -67,7 +70,11 @@ def test_docx_structure_and_margins():
     ("body", "markdown"),
     [
         (f"<w:p>{run('Shown')}{run(' hidden', '<w:vanish/>')}</w:p>", "Shown"),
-        (f"<w:p>{run('Was ')}{run('80', '<w:strike/>')}</w:p>", "Was 80"),
+        (f"<w:p>{run('Was ')}{run('80', '<w:strike/>')}</w:p>", "Was ~~80~~"),
+        (
+            f"<w:p>{run('Was ', '<w:i/>')}{run('8', '<w:dstrike/>')}{run('0', '<w:strike/><w:b/>')}</w:p>",
+            "Was ~~80~~",
+        ),
         (
             f"<w:p>{run('Fee ')}<w:del><w:r><w:delText>80</w:delText></w:r></w:del><w:ins>{run('90')}</w:ins></w:p>",
             "Fee 90",
@@ -134,23 +141,24 @@ def test_odt():
     )
     content = f"""<office:document-content {spaces}><office:automatic-styles>
         <style:style style:name="up" style:family="text"><style:text-properties style:text-position="super 58%"/></style:style>
+        <style:style style:name="old" style:family="text"><style:text-properties style:text-line-through-style="solid"/></style:style>
         <style:style style:name="off" style:family="text"><style:text-properties text:display="none"/></style:style>
         </office:automatic-styles><office:body><office:text>
         <text:p text:style-name="Title">Pier</text:p><text:h text:outline-level="1">Deck<office:annotation><text:p>Why?</text:p></office:annotation></text:h>
-        <text:p>90 m<text:span text:style-name="up">2</text:span><text:span text:style-name="off">x</text:span>.<text:note text:id="n" text:note-class="footnote"><text:note-body><text:p>Oak.</text:p></text:note-body></text:note></text:p>
+        <text:p><text:span text:style-name="old">80</text:span> 90 m<text:span text:style-name="up">2</text:span><text:span text:style-name="off">x</text:span>.<text:note text:id="n" text:note-class="footnote"><text:note-body><text:p>Oak.</text:p></text:note-body></text:note></text:p>
         </office:text></office:body></office:document-content>"""
     data = zipped({"mimetype": "application/vnd.oasis.opendocument.text", "content.xml": content})
     assert (
         read_bytes(data, "a.odt")
-        == "# Pier\n\n## Deck\n\n90 m<sup>2</sup>.<sup>1</sup>\n\n[^1]: Oak.\n\n<aside>\n\nWhy?\n\n</aside>"
+        == "# Pier\n\n## Deck\n\n~~80~~ 90 m<sup>2</sup>.<sup>1</sup>\n\n[^1]: Oak.\n\n<aside>\n\nWhy?\n\n</aside>"
     )
 
 
 def test_rtf():
-    source = rb"{\rtf1\ansi\ansicpg1252 Caf\'e9 5,200{\super 3}{\v hidden} and 9\super 2\nosupersub .\par {\strike C:\\super}{\footnote One.}{\footnote Two.}\par}"
+    source = rb"{\rtf1\ansi\ansicpg1252 {\i Caf\'e9} 5,200{\super 3}{\v hidden} and 9\super 2\nosupersub .\par {\strike C:\\super}{\footnote One.}{\footnote Two.}\par}"
     assert read_bytes(source, "a.doc").split("\n\n") == [
         "Café 5,200<sup>3</sup> and 9<sup>2</sup>.",
-        "C:\\super<sup>1,2</sup>",
+        "~~C:\\super~~<sup>1,2</sup>",
         "[^1]: One.",
         "[^2]: Two.",
     ]
@@ -167,9 +175,44 @@ def test_each_slide_is_a_page():
     photo.shapes.add_picture(image, 0, 0)
     assert read_bytes(saved(deck), "a.pptx").split("\n\f") == [
         "# Pier",
-        "## Costs\n\n- Nails\n- Planks\n\nSpeak slowly.",
+        "## Costs\n\n- Nails\n- Planks\n\n<aside>\n\nSpeaker's notes: Speak slowly.\n\n</aside>",
         "",
         "[Not read: slide 4 is a picture.]",
+    ]
+
+
+LAYOUTS = {
+    "columns": [("Gains", 0, 0, 4), ("Light\nAir", 0, 1, 4), ("Losses", 5, 0, 4), ("Rent\nNoise", 5, 1, 4), ("We vote in May", 0, 4, 9)],
+    "rows": [("Gains", 0, 0, 2), ("Light\nAir", 3, 0, 4), ("Losses", 0, 2, 2), ("Rent\nNoise", 3, 2, 4)],
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("name", LAYOUTS)
+@given(data=st.data())
+@settings(max_examples=8)
+def test_a_slides_boxes_are_read_by_their_places(name, data):
+    slide = (deck := pptx.Presentation()).slides.add_slide(deck.slide_layouts[5])
+    slide.shapes.title.text = "Moving"
+    for text, left, top, width in data.draw(st.permutations(LAYOUTS[name])):
+        slide.shapes.add_textbox(*map(Inches, (left, top + 2, width, 0.9))).text = text
+    words = " ".join(text for text, *_ in LAYOUTS[name]).split()
+    assert read_bytes(saved(deck), "a.pptx").split() == ["##", "Moving", *words]
+
+
+def test_a_placeholder_stands_where_its_layout_puts_it():
+    slide = (deck := pptx.Presentation()).slides.add_slide(deck.slide_layouts[4])
+    texts = ["Moving", "Gains", "Light", "Losses", "90 m"]
+    for shape, text in zip(list(slide.placeholders), texts, strict=True):
+        shape.text = text
+        slide.shapes.element.insert(2, shape.element)  # so that they are stored backwards
+    (power := shape.text_frame.paragraphs[0].add_run()).text = "2"
+    power.font._element.set("baseline", "30000")
+    assert read_bytes(saved(deck), "a.pptx").split("\n\n") == [
+        "## Moving",
+        "Gains",
+        "- Light",
+        "Losses",
+        "- 90 m<sup>2</sup>",
     ]
 
 

@@ -14,6 +14,8 @@ class Converter:
     def __init__(self, body: Element, title: Element | None = None) -> None:
         self._title = title
         self._marks = _footnote_marks(body)
+        # Many a page works its menus with boxes that are never shown.
+        self._is_filled_in = any("checked" in each.attributes for each in body.descendants())
 
     def blocks(self, parent: Element) -> list[str]:
         """The blocks inside an element."""
@@ -38,7 +40,7 @@ class Converter:
             elif child.tag == "math":
                 words.append(child.get("alttext") or child.text().replace("\n", " "))
             elif child.tag == "input":
-                words.append(_input(child))
+                words.append(_input(child, self._is_filled_in))
             else:
                 self._gather(child, blocks, words)
 
@@ -142,10 +144,10 @@ def _without_mark(note: str, mark: str) -> str:
     return re.sub(rf"^(<sup>|\[)*{mark}(</sup>|[].])+", "", note)
 
 
-def _input(element: Element) -> str:
+def _input(element: Element, is_filled_in: bool) -> str:
     match element.get("type").lower():
-        case "checkbox" | "radio" if "checked" in element.attributes:
-            return "☒ "
+        case "checkbox" | "radio" if is_filled_in:
+            return "☒ " if "checked" in element.attributes else "☐ "
         case "" | "text" | "number" | "date" | "email":
             return f" {element.get('value')} "
     return ""

@@ -9,6 +9,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from bot.english.terms import word_set
 from bot.errors import FileError
+from bot.reading import markdown
 from bot.reading.limits import MAX_OPEN_TAGS, MAX_TAGS, check_length
 
 HEADINGS = word_set("h1 h2 h3 h4 h5 h6")
@@ -25,6 +26,9 @@ NESTING_TAG = re.compile(
 )
 # XHTML may close any element so. To an HTML parser, `<title/>` would swallow the page.
 SELF_CLOSED = re.compile(r"(?i)<(title|script|style|a|span|div|iframe|textarea)(\s[^<>]*)?/>")
+STRIKES = re.compile(r"(?i)text-decoration(?:-line)?\s*:[^;]{0,40}line-through")
+PLAIN_SELECTOR = re.compile(r"(?:[.#]?[A-Za-z][\w-]*+(?: > | )?)++")
+MOST_SELECTORS = 100
 DEEP, DEEPEST = 60, 90  # unclosed tags nest without end: past these, wrappers and then all go
 
 
@@ -63,7 +67,7 @@ def parse(html: str) -> tuple[Element, str]:
         html = SELF_CLOSED.sub(r"<\1\2></\1>", html)
     parser = LexborHTMLParser(html)
     title = parser.css_first("head > title")
-    return _copy(parser.body), title.text() if title else ""
+    return _copy(parser.body, _struck_by_sheets(parser)), title.text() if title else ""
 
 
 def _check_tags(html: str) -> None:
@@ -75,27 +79,45 @@ def _check_tags(html: str) -> None:
             raise FileError(f"It leaves over {MAX_OPEN_TAGS:,} tags open. Save it from a browser.")
 
 
-def _copy(source: Any) -> Element:
+def _struck_by_sheets(parser: Any) -> set[int]:
+    """The nodes that a plain rule of the page's own style sheets strikes out."""
+    sheets = (sheet.text() for sheet in parser.css("style") if "line-through" in sheet.text())
+    rules = (rule.rpartition("{") for sheet in sheets for rule in sheet.split("}"))
+    lists = (names.rpartition("*/")[2] for names, _, style in rules if STRIKES.search(style))
+    selectors = [each.strip() for names in lists for each in names.split(",")]
+    plain = list(filter(PLAIN_SELECTOR.fullmatch, selectors))[:MOST_SELECTORS]
+    return {node.mem_id for node in parser.css(",".join(plain))} if plain else set()
+
+
+def _is_struck(element: Element) -> bool:
+    if element.tag in ("s", "strike", "del") or "line-through" in element.get("class").split():
+        return True
+    return bool(STRIKES.search(element.get("style")))
+
+
+def _copy(source: Any, struck_nodes: set[int]) -> Element:
     body = Element("body")
-    waiting = [(source.first_child if source else None, body, 0)]
+    waiting = [(source.first_child if source else None, body, 0, False)]
     length = 0
     while waiting:
-        node, parent, depth = waiting.pop()
+        node, parent, depth, struck = waiting.pop()
         if node is None:
             continue
-        waiting.append((node.next, parent, depth))
+        waiting.append((node.next, parent, depth, struck))
         if node.is_text_node:
-            parent.children.append(text := node.text_content)
+            text = node.text_content
+            parent.children.append(markdown.struck(text) if struck else text)
             check_length(length := length + len(text.strip()))
         elif node.is_element_node and not _is_unseen(element := Element(node.tag, node.attributes)):
+            struck = struck or _is_struck(element) or node.mem_id in struck_nodes
             wrapper = element.tag in CONTAINERS or element.tag not in BLOCKS | {"sup"}
             if depth < (DEEP if wrapper else DEEPEST):
                 parent.children.append(element)
-                waiting.append((node.first_child, element, depth + 1))
+                waiting.append((node.first_child, element, depth + 1, struck))
             else:
                 if element.tag in BLOCKS or element.tag == "br":
                     parent.children.append(Element("br" if element.tag == "br" else "hr"))
-                waiting.append((node.first_child, parent, depth))
+                waiting.append((node.first_child, parent, depth, struck))
     return body
 
 

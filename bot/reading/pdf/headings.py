@@ -33,7 +33,7 @@ def mark(pages: list[list[Box]], body: Body) -> None:
 def _stands_out(box: Box, body: Body) -> bool:
     text, size = box.text, box.lines[0].size
     words = len(text.split())
-    worded = any(len(word) > 2 for word in LETTERS.findall(text))
+    worded = any(len(word) > (1 if word.isupper() else 2) for word in LETTERS.findall(text))
     if not worded or text.endswith((",", ";")) or not text[0].isalnum():
         return size > 1.5 * body.size and 1 < words <= MOST_WORDS
     if size > 1.12 * body.size:
