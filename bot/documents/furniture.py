@@ -6,9 +6,16 @@ from itertools import pairwise, zip_longest
 from bot.documents.blocks import Block
 from bot.documents.lines import Line
 from bot.documents.outline import role
-from bot.english.correspondence import CLOSING, GREETING, MAIL_FOOTER, POSTSCRIPT, SENT_FROM
+from bot.english.correspondence import (
+    CLOSING,
+    GREETING,
+    MAIL_FOOTER,
+    POSTSCRIPT,
+    RESPONSES,
+    SENT_FROM,
+)
 from bot.english.sentences import ends_sentence
-from bot.english.terms import words_of
+from bot.english.terms import negates, words_of
 
 RIGHTS = re.compile(
     r"(?:Copyright|©) ?(?:©|\([cC]\))? ?\d{4}|.{0,200}\bAll [Rr]ights [Rr]eserved"
@@ -44,12 +51,18 @@ def mark_mail(text: str, blocks: list[Block], sender: Line | None) -> Line | Non
         first = block.lines[0].text
         words = words_of(first) if len(first) < 40 and block.kind in ("paragraph", "code") else []
         hails = 0 < len(words) <= 3 and block.text == first and first.endswith(",")
-        if not at and hails:
-            block.furniture = True
-        elif at and (hails or (words and CLOSING.match(first))) and after and _is_name(after):
-            signed = signed or after.lines[0]
-            _mark_signature(text, blocks[at : at + SIGNATURE])
-        elif first == "--" or (at and words and names.issuperset(words) and first[-1] not in ":?"):
+        signs = first == "--"
+        if not at:
+            block.furniture |= hails and words[0] not in RESPONSES and not negates(first)
+        elif words and names.issuperset(words):  # and not as one of a list of names
+            before = blocks[at - 1]
+            is_end = before.furniture or ends_sentence(before.text) or before.text.count(" ") > 3
+            signs = is_end and first[-1] not in ":?" and not before.text.endswith(":")
+        elif words and after and _is_name(after):
+            is_senders = not names.isdisjoint(words_of(after.lines[0].text))
+            if signs := bool(CLOSING.match(first)) or (hails and is_senders):
+                signed = signed or after.lines[0]
+        if signs:
             _mark_signature(text, blocks[at : at + SIGNATURE])
     mark_letter(text, blocks)
     return signed

@@ -13,6 +13,7 @@ from bot.english.terms import STOPWORDS
 
 _NAME = r'[^\s:"<>][^:"<>\t]{0,89}?'
 _NICK = r"< ?[@+%~&]?(?P<name>[^\s<>/!][^<>=]{0,39})>:?(?:\s|$)"
+_BADGE = r"(?::[\w+-]{1,40}:|APP|BOT)"  # Slack's and Discord's, between the name and the time
 _MARKS = "*~ \u200e\u202a\u202c\u202f\u2068\u2069"  # bold, WhatsApp's tilde, and marks of direction
 LEADING = re.compile(
     rf"\u200e?(?>(?P<bracketed>[\[(]{STAMP}[\])])|(?P<dated>{DATED})|(?P<timed>{TIME}))"
@@ -27,12 +28,13 @@ AFTER_STAMP = {
 }
 ACTION = re.compile(r"\s+\*\s+(?P<name>\S+)\s")  # IRC's "* ana will do it"
 TRAILING = re.compile(
-    rf"(?P<name>{_NAME})(?!(?<=\d)\d)(?P<gap>\s[—–-]\s|,\s|\s\s+|\s?)"
+    rf"(?P<name>{_NAME})(?: ?{_BADGE})?(?!(?<=\d)\d)(?P<gap>\s[—–-]\s|,\s|\s\s+|\s?)"
     rf"(?:(?P<bracketed>[\[(]{STAMP}[\])]):?(?:\s|$)|{STAMP}(?::\s|:?$))"
 )
-ALONE = re.compile(rf"[—–]?\s*\[?{STAMP}\]?")
+ALONE = re.compile(rf"(?:[—–]|{_BADGE})?\s*\[?{STAMP}\]?")
 LABEL = re.compile(
     rf"(?:(?:[-*+•]|\d\d?[.)]) +)?(?:{_NICK.replace('name', 'nick')}"
+    r"|(?<= )\[(?P<tag>[^\W\d][\w .'-]{1,30})\] "
     r"|(?P<name>\**[\w+@][^:\"<>\t`=!?;]{0,59}?) ?:(?!//)\**)"
 )
 TAGS = ("p", "br", "li", "td", "div")  # of HTML, which need not be closed
@@ -63,13 +65,14 @@ def stamped(lines: list[Line]) -> dict[str, list[Opening]]:
 
 
 def labelled(lines: list[Line]) -> Iterator[Opening]:
-    """Each line such as "Ana: words", "* AR: words" and "<ana> words"."""
+    """Each line such as "Ana: words", "* AR: words", "* [ana] words" and "<ana> words"."""
     for at in outside_code(lines):
         line = lines[at]
-        label = (":" in line.text[:70] or line.text[0] == "<") and LABEL.match(line.text)
+        could = ":" in line.text[:70] or line.text[0] == "<" or "[" in line.text[:6]
+        label = could and LABEL.match(line.text)
         if not label:
             continue
-        name = _name(line, *label.span("name" if label["name"] else "nick"))
+        name = _name(line, *label.span(label.lastgroup or 0))
         words = line.cut(label.end())
         is_tag = label["nick"] and (not words.text or "</" in words.text or label["nick"] in TAGS)
         if name and not is_tag:
@@ -173,7 +176,7 @@ def _stacked(lines: list[Line], timed: list[int]) -> Iterator[tuple[str, Opening
 
 
 def _form(stamp: Line) -> tuple[bool, bool]:
-    return stamp.indent > 0, stamp.text[-1] in "Mm"
+    return stamp.indent > 0 or not stamp.text[0].isdigit(), stamp.text[-1] in "Mm"
 
 
 def _heralds(text: str, name: str) -> bool:

@@ -1,5 +1,6 @@
 """A text's lines, and which of them only a page's width or a page's edge made."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
@@ -13,6 +14,7 @@ EDGE = 3  # lines at the top or the foot of a page that can be a running head
 LONGEST_HEAD = 120  # characters
 WIDTHS = range(40, 141)  # at which people and programs wrap lines
 NARROWEST = 60  # width at which a chat or a mail is wrapped
+COLOURED = re.compile(r"(?:\x1b\[[\d;]*m)++(.*?)(?:\x1b\[[\d;]*m)?")  # as a terminal shows it
 JOINING = PREPOSITIONS | {"a", "an", "the", "and", "or"}  # no sentence of prose ends with these
 
 
@@ -61,6 +63,8 @@ def _lines(page: str, at: int) -> list[Line]:
     for line in page.splitlines(keepends=True):
         space = len(line) - len(line.lstrip().lstrip("\ufeff"))
         lines.append(Line(at + space, line[space:].rstrip(), len(line[:space].expandtabs(4))))
+        if "\x1b" in line and (inner := COLOURED.fullmatch(lines[-1].text)):
+            lines[-1] = lines[-1].cut(*inner.span(1))._replace(indent=lines[-1].indent)
         at += len(line)
     return lines
 

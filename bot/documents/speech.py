@@ -30,7 +30,7 @@ def cues(lines: list[Line]) -> list[Block] | None:
     for cue in said:
         for number, line in enumerate(cue):
             name, line = (line, line.cut(0, 0)) if named and not number else _speaker(line, names)
-            changed = name and (not speaker or name.text != speaker.text)
+            changed = name and (not speaker or name.text.split() != speaker.text.split())
             speaker = name or speaker
             if changed:
                 words, last, turn = 0, "", turn + 1

@@ -37,10 +37,6 @@ class Mail:
     turn: int = -1
     original: "Mail | None" = None  # if this is a copy
 
-    @property
-    def blocks(self) -> list[Block]:
-        return [*(self.head.blocks if self.head else ()), *self.body]
-
     @cached_property
     def names(self) -> set[str]:
         """The words of its sender's name, and the address."""
@@ -65,14 +61,14 @@ def thread(text: str, lines: list[Line], build: Build, before: int) -> list[Bloc
             mail.speaker = mail.speaker or signed
             mail.body += blocks
     _date(mails)
-    near = {mail: mails[max(at - NEAR, 0) : at + NEAR] for at, mail in enumerate(mails)}
-    for mail in sorted(mails, key=lambda mail: mail.level):
-        mail.original = _original(mail, near[mail])
+    for at, mail in sorted(enumerate(mails), key=lambda each: each[1].level):
+        mail.original = _original(mail, mails[max(at - NEAR, 0) : at + NEAR])
     for turn, mail in enumerate(_in_order(mails)):
         mail.turn = turn
-    for mail in mails:
-        _credit(mail, near[mail])
-    return sorted((block for mail in mails for block in mail.blocks), key=lambda b: b.start)
+    for at, mail in enumerate(mails):
+        _credit(mail, mails[max(at - NEAR, 0) : at + NEAR])
+    heads = [block for mail in mails if mail.head for block in mail.head.blocks]
+    return sorted([*heads, *(b for mail in mails for b in mail.body)], key=lambda b: b.start)
 
 
 def _mails(typed: list[Line], before: int) -> list[Mail]:
@@ -88,20 +84,14 @@ def _mails(typed: list[Line], before: int) -> list[Mail]:
         depth, line = depths[at], lines[at]
         if head := heads.get(at):
             below = [depths[i] for i in range(head.stop, ends[at]) if lines[i].text]
-            enters = depth > last.depth  # Apple Mail puts the attribution within the quotation
-            if head.form == "attribution" and not enters:
-                depth += max(below[:3], default=depth + 1) > depth  # a greeting may come between
-            elif head.form != "mail" and head.sender:
-                depth += (below or [depth])[0] > depth
-            depth = max(depth, depths[head.stop - 1])
-            quoter = owners[max(each for each in owners if each <= depth - (depth > 0))]
-            if depth in owners and last.depth >= depth == depths[at]:
+            inner = max(_body_depth(head, depth, below, last.depth), depths[head.stop - 1])
+            if inner == depth <= last.depth and depth in owners:  # quoted without marks
                 quoter = owners[depth]
-            owners = {each: owner for each, owner in owners.items() if each < depth}
-            mails.append(
-                last := Mail(head, quoter if depth or head.form != "mail" else None, depth)
-            )
-            owners[depth] = last
+            else:
+                quoter = owners[max((each for each in owners if each < inner), default=0)]
+            last = Mail(head, quoter if inner or head.form != "mail" else None, inner)
+            mails.append(last)
+            owners = {each: owner for each, owner in owners.items() if each < inner} | {inner: last}
             at = head.stop
             continue
         if line.text and depth not in owners:
@@ -115,25 +105,36 @@ def _mails(typed: list[Line], before: int) -> list[Mail]:
     return mails
 
 
+def _body_depth(head: Head, depth: int, below: list[int], above: int) -> int:
+    """A quoted mail's lines may have one more mark than its head, or as many."""
+    # Apple Mail puts the attribution within the quotation, and a greeting may follow any other.
+    if head.form == "attribution" and depth <= above:
+        return depth + (max(below[:3], default=depth + 1) > depth)
+    is_deeper = head.form != "mail" and head.sender and below and below[0] > depth
+    return depth + bool(is_deeper)
+
+
 def _unquoted(typed: list[Line]) -> tuple[list[int], list[Line]]:
-    depths: list[int] = []
-    lines: list[Line] = []
-    for line in typed:
-        marks = QUOTATION.match(line.text)
-        depths.append(marks[0].count(">") if marks else 0)
-        if marks:
-            line = line.cut(len(marks[0].rstrip()))
-            line = line._replace(
-                indent=max(line.indent - typed[len(lines)].indent - marks.end(), 0)
-            )
-        lines.append(line)
+    """How many marks of quotation each line has, and the lines without them."""
+    depths, lines = [0] * len(typed), list(typed)
+    for at, line in enumerate(typed):
+        if marks := QUOTATION.match(line.text):
+            words = line.cut(marks.end())
+            indent = words.start - line.start - len(marks[0].rstrip()) - 1
+            depths[at], lines[at] = marks[0].count(">"), words._replace(indent=max(indent, 0))
+    # A program that wraps a quoted line leaves the rest of it with fewer marks.
+    wrapped = False
     for at in range(1, len(lines) - 1):
-        # A program that wraps a quoted line leaves its last words with fewer marks.
         before, text = typed[at - 1].text, lines[at].text
-        if text and depths[at] < depths[at - 1] and len(before) > NARROWEST:
-            is_stub = depths[at + 1] == depths[at - 1] and text.count(" ") < 4
-            if (is_stub or text[0].islower()) and not ends_sentence(before, ".!?:"):
-                depths[at] = depths[at - 1]
+        if not (text and depths[at] < depths[at - 1]):
+            wrapped = False
+        elif not (wrapped and depths[at]):
+            was_full = len(before) + len(text.partition(" ")[0]) > NARROWEST
+            is_stub = depths[at + 1] > depths[at] and text.count(" ") < 4
+            goes_on = (is_stub or text[0].islower()) and not ends_sentence(before, ".!?:")
+            wrapped = was_full and goes_on and bool(lines[at - 1].text)
+        if wrapped:
+            depths[at] = depths[at - 1]
     return depths, lines
 
 
@@ -147,10 +148,8 @@ def _heads(lines: list[Line], depths: list[int]) -> dict[int, Head]:
         if head.form == "attribution" and not (CLOCK.search(head.date) or "@" in head.date):
             # "In 1851 Melville wrote:" opens no mail, and in a mail only if a quotation follows.
             quotes = max(depths[head.stop : head.stop + 3], default=0) > depths[at]
-            if not (
-                quotes
-                and (heads or head.date.startswith("On ") or (not at and "," not in head.date))
-            ):
+            is_reply = head.date.startswith("On ") or (not at and "," not in head.date)
+            if not (quotes and (heads or is_reply)):
                 continue
         if not heads and not head.sender:
             continue
@@ -163,9 +162,8 @@ def _heads(lines: list[Line], depths: list[int]) -> dict[int, Head]:
 
 def _date(mails: list[Mail]) -> None:
     """Read the dates, and free from its quoter each mail that only follows it in the text."""
-    for mail, date in zip(
-        mails, moments([m.head.date if m.head else "" for m in mails]), strict=True
-    ):
+    dates = moments([mail.head.date if mail.head else "" for mail in mails])
+    for mail, date in zip(mails, dates, strict=True):
         zone = mail.quoter.date.tzinfo if mail.quoter and mail.quoter.date else UTC
         mail.date = date and date.replace(tzinfo=date.tzinfo or zone)
     gaps = {

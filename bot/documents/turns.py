@@ -17,7 +17,7 @@ LONG = 40  # words of a paragraph, after which a speaker is likely to go on in a
 LONGEST_LAST = 1000  # characters
 DIVIDER = re.compile(rf"[-—–\s]*(?:(?:Day changed|Log \w+) .*|\[?{STAMP}\]?|{DATE})[-—–\s]*")
 IRC_NOTICE = re.compile(r"(?:\*\*\*|-!-|-->|<--|===) ")
-REACTION = re.compile(r"(?::[\w+-]+:|[^\w\x00-\u2100]|[\s\d])+")
+REACTION = re.compile(r"(?:(?::[\w+-]+:|[^\w\x00-\u2100])[\s\d]*+)++")
 
 
 def blocks(chat: Chat, lines: list[Line], build: Build) -> list[Block]:
@@ -59,13 +59,13 @@ def _last_end(chat: Chat, lines: list[Line]) -> int:
     spoken = lines[last.start].start - lines[first.start].start
     if lines[-1].end - lines[last.start].start < max(2 * spoken, LONGEST_LAST):
         return len(lines)
-    return next(
-        (at for at in range(last.stop + (not last.words.text), len(lines)) if not lines[at].text),
-        len(lines),
-    )
+    rest = range(last.stop + (not last.words.text), len(lines))
+    return next((at for at in rest if not lines[at].text), len(lines))
 
 
 def _is_notice(text: str) -> bool:
+    if len(text) < 60 and (notice := NOTICE.search(text)) and notice.end() == len(text):
+        return is_name(text[: notice.start()].strip())
     return len(text) < 300 and bool(DIVIDER.fullmatch(text) or IRC_NOTICE.match(text))
 
 
@@ -118,17 +118,17 @@ def _without_noise(said: list[Block], copied: bool) -> Iterator[Block]:
     for number, block in enumerate(said):
         last = block.lines[-1]
         edited = EDITED.search(last.text)
-        if (
-            edited
-            and (words := last.cut(0, len(last.text[: edited.start()].rstrip("\u200e")))).text
-        ):
-            block.lines[-1] = words
+        if edited and (words := last.text[: edited.start()].rstrip("\u200e ")):
+            block.lines[-1] = last.cut(0, len(words))
         text = block.text
         if len(text) < 200:
             block.furniture |= bool(PLACEHOLDER.fullmatch(text.rstrip(".")) or EDITED.match(text))
-            block.furniture |= bool(NOTICE.match(text)) and not is_personal(text)
-            if number and copied:
-                block.furniture |= bool(DIVIDER.fullmatch(text) or REACTION.fullmatch(text))
+            if copied and number:
+                is_count = text.isdigit() and said[number - 1].furniture
+                is_divider = _is_notice(text) and (block is said[-1] or ":" in text)
+                block.furniture |= is_count or is_divider or bool(REACTION.fullmatch(text))
+            elif copied:  # Slack's "joined #general." under the name
+                block.furniture |= bool(NOTICE.match(text)) and not is_personal(text)
         # An iPhone marks its own lines so, and a quotation is another's words.
         block.furniture |= text[0] == "\u200e" or block.kind == "quote"
         yield block

@@ -6,7 +6,10 @@ from bot.english.terms import word_set
 
 MAIL_FIELDS = word_set("from to cc bcc subject date sent reply-to importance attachments")
 
-GREETING = re.compile(r"(?:Hi|Hello|Hey|Dear|Good \w+),?(?: [\w.]+){0,3}(?<!\.)[,:!]?$")
+GREETING = re.compile(
+    r"(?i:hi|hello|hey|dear|good (?:morning|afternoon|evening|day))"
+    r"(?:(?:,?(?: [A-Z][\w.]*){1,3}| \w+)?(?<!\.)[,:!]?|(?: [\w.]+){1,4},)$"
+)
 _CLOSING = r"(?:\w+ ){0,2}(?:regards|sincerely|faithfully|wishes|best|thanks|thank you|cheers)"
 CLOSING = re.compile(rf"(?i){_CLOSING}(?: \w+){{0,2}}[,.!]*$")
 POSTSCRIPT = re.compile(r"(?i)p\.? ?p?\.?s\b")
@@ -15,17 +18,17 @@ WROTE = r"wrote|writes|schrieb|a écrit|escribió|escreveu|ha scritto|schreef|sk
 SENT_FROM = re.compile(r"Sent from (?:my|\w+ for) |Get Outlook for ")
 # What a company or a mailing list adds to the foot of a mail.
 MAIL_FOOTER = re.compile(
-    r"(?i)\bthis (?:e-?mail|message|communication|transmission)\b.{0,120}"
-    r"\b(?:confidential|privileged|intended (?:only|solely|recipient)|virus|subscribed)"
-    r"|\bnot the intended recipient|\bbefore printing\b|\bto unsubscribe\b|^unsubscribe\b"
-    r"|/listinfo\b|^\S+ mailing list$|\battachment was scrubbed|^-+ next part -+"
+    r"(?i)\bthis (?:e-?mail|message|communication|transmission)\b.{0,120}\b(?:is|are|be|contains?)"
+    r" (?:strictly |private and )?(?:confidential|privileged|intended (?:only|solely)|subscribed)\b"
+    r"|\bnot the intended recipient|\benvironment before printing\b|^(?:to )?unsubscribe\b"
+    r"|^.{0,150}/listinfo\S*$|^\S+ mailing list$|\battachment was scrubbed|^-+ next part -+"
 )
 
 # What a chat program says of a person, and what it shows in place of a message or beside one.
 NOTICE = re.compile(
     r"(?:ha[sd] (?:joined|left|quit)|(?:joined|left) (?:#|the (?:meeting|room|chat|call|channel))"
     r"|(?:started|stopped) (?:transcription|recording)|is now known as|sets? mode|pinned a message"
-    r"|changed (?:the|this) |was added to #)"
+    r"|changed (?:the|this) (?:subject|group|topic)|was added to #)"
 )
 PLACEHOLDER = re.compile(
     r"(?i)<?(?:media|image|video|audio|sticker|gif|document|contact card|video note) omitted>?"

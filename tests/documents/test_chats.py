@@ -32,6 +32,8 @@ LAYOUTS = {
     "slack bracket": "{name} [9:0{n} AM]\n{words}",
     "slack one line": "{name} [9:0{n}] {words}",
     "slack browser": "{name}\n  9:0{n} AM\n{words}\n",
+    "slack status": "{name}\n:palm_tree:  9:0{n} AM\n{words}\n",
+    "slack status beside": "{name}:palm_tree:  9:0{n} AM\n{words}\n",
     "teams chat": "[3/14 9:0{n} AM] {name}\n    {words}\n",
     "teams chat yesterday": "[Yesterday 9:0{n}] {name}\n{words}",
     "teams browser": "{words:.9}... by {name}\n{name}\nMonday 9:0{n} AM\n\n{words}\n",
@@ -54,6 +56,7 @@ LAYOUTS = {
     "irssi": "20:1{n} <@{name}> {words}",
     "irssi padded": "20:1{n} < {name}> {words}",
     "znc": "[20:1{n}:05] <{name}> {words}",
+    "terminal": "\x1b[32m20:1{n} <{name}> {words}\x1b[0m",
     "hexchat": "Mar 14 20:1{n}:05 <{name}>\t{words}",
     "pidgin": "(03:0{n}:40 PM) {name}: {words}",
     "irc": "<{name}> {words}",
@@ -62,6 +65,7 @@ LAYOUTS = {
     "bold": "**{name}:** {words}\n",
     "tabbed": "{name}:\t{words}",
     "name above": "{name}:\n{words}\n",
+    "bracketed": "* [{name}] {words}",
     "bullets": "* {name}: {words}",
 }
 
@@ -272,6 +276,18 @@ def test_speakers_and_words_point_into_any_text(text):
     assert all(one.end <= other.start for one, other in pairwise(lines))
 
 
+def test_a_figure_or_a_day_within_a_message_is_no_reaction_or_divider():
+    text = "Al  9:04 AM\nThe code is\n4471\nMonday\nor later\n\nBo  9:06 AM\nok"
+    assert turns(text) == [("Al", "The code is", "4471", "Monday", "or later"), ("Bo", "ok")]
+
+
 def test_an_article_that_shows_a_chat_is_not_its_last_speakers():
     prose = "The hall was booked for the whole of that week. " * 30
     assert turns(f"{prose}\n\n{written(LAYOUTS['whatsapp ios'], SAID)}\n\n{prose}") == SAID
+
+
+def test_a_transcripts_notices_are_furniture_and_a_message_like_one_is_not():
+    said = [*SAID, ("bo_7", "changed the date to Friday")]
+    body = written(LAYOUTS["teams transcript"], said)
+    text = f"Ana Ruiz started transcription\n\n{body}\nAna Ruiz stopped transcription"
+    assert [block.text for block in parse(text) if not block.furniture] == [w for _, w in said]

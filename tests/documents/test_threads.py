@@ -163,3 +163,25 @@ def test_disclaimers_and_a_lists_footer_are_furniture_and_a_question_is_no_headi
     assert [(b.kind, b.text) for b in parse(text) if not b.furniture] == [
         ("paragraph", words) for words in (ASK, ANSWER, ASK, THANKS)
     ]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "Good idea!\n\nhey it is cancelled",
+        "Yes,\nit is fine.",
+        "Here is the rota.\n\nOn duty,\nCy\nDi",
+        "The team:\nCy\nAna\nDi is away until Monday.",
+        "This message is to say that the confidential report is late.",
+        "I would like to unsubscribe from the catalogue.",
+    ],
+)
+def test_what_only_looks_like_a_greeting_or_a_signature_is_kept(body):
+    kept = " ".join(words for _, _, words in said(headers("Ana Ruiz", 0) + body))
+    assert kept.split() == body.split()
+
+
+def test_the_end_of_a_quoted_line_that_was_wrapped_again_is_not_the_repliers():
+    line = "We could have the roof done in slate, or in tin if that is much"
+    text = f"{headers('Bo Lind', 1)}On Monday, Ana Ruiz wrote:\n> {line}\ncheaper.\n\n{ANSWER}"
+    assert said(text) == [(0, "Ana Ruiz", f"{line} cheaper."), THREAD[1]]
