@@ -152,6 +152,8 @@ def _attribution(lines: list[Line], at: int) -> Head | None:
         start, end = verb.end() + 1, len(text) - 1
     if len(text[start : min(end, address)].split()) > (12 if start else 4):
         return None
+    if behalf := ON_BEHALF.search(text, start, end):
+        start = behalf.end()
     block = Block("paragraph", parts, furniture=True)
     return Head("attribution", [block], at + len(parts), _part(parts, start, end), text)
 

@@ -19,7 +19,8 @@ SENT_FROM = re.compile(r"Sent from (?:my|\w+ for) |Get Outlook for ")
 # What a company or a mailing list adds to the foot of a mail.
 MAIL_FOOTER = re.compile(
     r"(?i)\bthis (?:e-?mail|message|communication|transmission)\b.{0,120}\b(?:is|are|be|contains?)"
-    r" (?:strictly |private and )?(?:confidential|privileged|intended (?:only|solely)|subscribed)\b"
+    r" (?:strictly |private and )?(?:confidential|privileged|intended (?:only|solely)|subscribed"
+    r"|for the (?:\w+ )?(?:recipient|addressee))\b"
     r"|\bnot the intended recipient|\benvironment before printing\b|^(?:to )?unsubscribe\b"
     r"|^.{0,150}/listinfo\S*$|^\S+ mailing list$|\battachment was scrubbed|^-+ next part -+"
 )
