@@ -128,7 +128,7 @@ def test_plain_text_has_the_structure_of_its_markdown_twin(bot, shape):
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        ("See **this** [page](http://x.example/a_(b))![logo](a.png) [1].", "See this page ."),
+        ("See **this** [page](http://x.example/a_(b))![logo](a.png) [1].", "See this page [1]."),
         ("<p>Fish &amp; chips.</p><script>x()</script>", "Fish & chips."),
         (
             "Use a*b*c, rows[0], __init__ or 2 < 3 > 1.",
