@@ -13,6 +13,13 @@ import pytest
 import uvicorn
 from playwright.sync_api import expect, sync_playwright
 
+from bot import Conversation, Reply
+from bot.conversation.messages import Turn
+from bot.documents.excerpt import Excerpt
+from bot.generation.quoting import quote, say
+from bot.reply import Evidence, Passage, Status
+from bot.web import create_app
+
 expect.set_options(timeout=30_000)
 
 
@@ -91,11 +98,16 @@ class Visitor:
     """One person at the page."""
 
     def __init__(self, page, url):
-        self.page, self.requests, self.errors = page, [], []
-        page.on("request", lambda request: self.requests.append(request.url))
-        page.on("pageerror", lambda error: self.errors.append(error))
+        self.page, self.requests, self.bodies, self.errors = page, [], [], []
+        page.on("request", self._note)
+        page.on("pageerror", lambda error: self.errors.append(error.stack))
         page.goto(url)
         self.within(page)
+
+    def _note(self, request):
+        self.requests.append(request.url)
+        if "component_server" in request.url and "json" in request.headers["content-type"]:
+            self.bodies.append(request.post_data_json)
 
     def within(self, frame):
         self.find, self.role = frame.locator, frame.get_by_role
@@ -115,10 +127,15 @@ class Visitor:
         """Without the keyboard, which is slow on a book."""
         self.box.evaluate(
             """(box, [typed, pasted]) => {
+                const insert = (text, inputType) => {
+                    box.setRangeText(text, box.value.length, box.value.length, "end");
+                    box.dispatchEvent(new InputEvent("input", {inputType}));
+                };
                 const clipboardData = new DataTransfer();
                 clipboardData.setData("text", pasted);
                 box.dispatchEvent(new ClipboardEvent("paste", {clipboardData}));
-                box.value += pasted + typed;
+                insert(pasted, "insertFromPaste");
+                for (const key of typed) insert(key, "insertText");
             }""",
             [typed, pasted],
         )
@@ -133,6 +150,7 @@ class Visitor:
 
     def reply(self):
         self.find(".turn:last-child .actions").wait_for()
+        self.find("[data-id=stop]").wait_for(state="hidden")
         self.find(".source:not([aria-busy=true])").wait_for(state="attached")
         return self.replies.last.text_content()
 
@@ -158,7 +176,7 @@ class Visitor:
         if label == "Model":
             control.select_option(value)
         else:
-            control.check() if value is True else control.fill(value)
+            control.set_checked(value) if isinstance(value, bool) else control.fill(value)
         control.press("Escape")
 
     def lit(self, name="gist-5"):
@@ -171,16 +189,61 @@ class Visitor:
         )
 
     def sees(self, name):
-        """Wait until a highlight is in sight."""
+        """Wait until a highlight, or a mark on a page of Original, is in sight."""
         self.page.wait_for_function(
-            """name => {
-                const [range] = CSS.highlights.get(name) ?? [];
+            """name => [...CSS.highlights.get(name) ?? [], ...document.querySelectorAll(`.mark.${name}`)].some(each => {
                 const pane = document.querySelector(".source").getBoundingClientRect();
-                const top = range?.getBoundingClientRect().top;
-                return pane.top - 2 <= top && top < pane.bottom - 10;
-            }""",
+                const {top, left} = each.getBoundingClientRect();
+                return pane.top - 2 <= top && top < pane.bottom - 10 && pane.left <= left && left < pane.right - 10;
+            })""",
             arg=name,
         )
+
+    def scrolled(self):
+        """How far down the pane is, once that has settled."""
+        return self.source.evaluate("""async pane => {
+            for (let frames = 0; frames < 6; frames++) await new Promise(requestAnimationFrame);
+            return pane.scrollTop;
+        }""")
+
+    def intercept(self, function, action, times=None):
+        """Do something else with the page's calls to one of the server's functions."""
+        met = []
+
+        def handle(route):
+            if not self.calling(function)(route.request) or len(met) == times:
+                return route.fallback()
+            met.append(route)
+            action(route)
+
+        self.page.route("**/component_server/", handle)
+
+    def calling(self, function):
+        named = f'"fn_name":"{function}"', f'"fn_name"\r\n\r\n{function}\r'
+        return lambda request: any(
+            each.encode() in (request.post_data_buffer or b"") for each in named
+        )
+
+    def calls(self, function):
+        """The data of each call that was made without files."""
+        return [body["data"] for body in self.bodies if body["fn_name"] == function]
+
+    def start_over(self):
+        """Much quicker than loading the page again."""
+        self.page.unroute_all(behavior="ignoreErrors")
+        self.page.set_viewport_size({"width": 1280, "height": 720})
+        self.page.emulate_media(reduced_motion="reduce")
+        self.page.evaluate("""async () => {
+            const $ = (id) => document.querySelector(`[data-id=${id}]`);
+            const cleared = $("clear").onclick();
+            $("yes").click();
+            await cleared;
+            for (const form of ["settings", "form"]) $(form).reset();
+            $("instant").checked = true;
+            $("view").firstElementChild.click();
+            for (let step = 0; step < 3; step++) $("smaller").click();
+        }""")
+        self.bodies.clear()
 
     def download(self, button):
         with self.page.expect_download() as download:
@@ -198,11 +261,32 @@ def profile(browser):
     return browser.new_context()
 
 
+@pytest.fixture(scope="module")
+def address(bot, running):
+    """Of a server in this process, so that a test can change what it does."""
+    with running(create_app(bot)) as url:
+        yield url
+
+
+@pytest.fixture(scope="module")
+def tab(profile, address):
+    return Visitor(profile.new_page(), address).ready()
+
+
 @pytest.fixture
-def visit(browser, profile, server):
+def visitor(tab):
+    """At an empty chat. A test that changes the browser itself opens its own tab, with `visit`."""
+    tab.start_over()
+    yield tab
+    errors, tab.errors = tab.errors, []
+    assert errors == []
+
+
+@pytest.fixture
+def visit(browser, profile, address):
     visitors = []
 
-    def open_page(url=server, paced=False, size=(1280, 720), script=None, wait=True, **options):
+    def open_page(url=address, paced=False, size=(1280, 720), script=None, wait=True, **options):
         page = (browser.new_context(**options) if options else profile).new_page()
         page.set_viewport_size({"width": size[0], "height": size[1]})
         page.emulate_media(reduced_motion="no-preference" if paced else "reduce")  # no pace
@@ -215,6 +299,35 @@ def visit(browser, profile, server):
     for visitor in visitors:
         (visitor.page if visitor.page.context is profile else visitor.page.context).close()
     assert [error for visitor in visitors for error in visitor.errors] == []
+
+
+@pytest.fixture
+def scripted(monkeypatch):
+    """Set the next answers about a chat's only text. Each part is given by its words there."""
+
+    def script(text, quoted, said="", cited=(), close=(), span=None, cells=()):
+        def place(words):
+            return text.index(words), text.index(words) + len(words)
+
+        def tokens():
+            yield from say(said)
+            for number, words in enumerate(quoted):
+                yield from quote(Excerpt.of(text)[place(words)], text, "\n" * bool(number or said))
+
+        def send(conversation, message, **_):
+            conversation.history.append(Turn(message))
+            status = Status("answer", cells=list(map(place, cells)))
+            status.evidence = Evidence(*place(cited[0]), cited[0]) if cited else None
+            status.span = span and Evidence(*place(span), span)
+            status.citations, status.passages = (
+                [Passage(*place(words), words, None, None, None) for words in some]
+                for some in (cited, [*cited[:1], *close])
+            )
+            return Reply(tokens(), status)
+
+        monkeypatch.setattr(Conversation, "send", send)
+
+    return script
 
 
 HANDBOOK = [

@@ -2,11 +2,14 @@
 
 import io
 import json
+import re
 
 import docx
 import pytest
 from playwright.sync_api import expect
 
+from bot import Decoding
+from bot.answering.ranker import fetching
 from bot.conversation.emergency import EMERGENCY
 from bot.web.page.panel import EXAMPLES
 
@@ -20,7 +23,7 @@ UNSURE = pytest.mark.xfail(strict=True, reason="It quotes the right passage, but
 def test_a_summary_streams_with_a_live_map_and_then_a_question_is_answered(
     visit, bot, article, server
 ):
-    visitor = visit(paced=True)
+    visitor = visit(server, paced=True)
     visitor.send(pasted=article)
     moments = visitor.page.evaluate("""() => new Promise(done => {
         const seen = new Map();
@@ -34,12 +37,12 @@ def test_a_summary_streams_with_a_live_map_and_then_a_question_is_answered(
     assert sum(bool(lit) and text.endswith(lit) for text, lit in moments) > 5
     assert len(visitor.lit()) > 5 and set(visitor.lit()) <= set(article.split())
 
-    assert visitor.ask("Who is the mayor?") == "Helen Okafor"
+    assert "Helen Okafor" in visitor.ask("Who is the mayor?")
     assert visitor.lit("gist-evidence")[0].startswith("Mayor Helen Okafor said")
     assert all(url.startswith((server, "data:", "blob:")) for url in visitor.requests)
 
 
-def test_ten_turns_over_three_files_with_a_reload_in_the_middle(visit, handbook):
+def test_ten_turns_over_three_files_with_a_reload_in_the_middle(visitor, handbook):
     minutes, data = docx.Document(), io.BytesIO()
     minutes.add_heading("Minutes of the April meeting", 0)
     minutes.add_heading("Elections", 1)
@@ -52,7 +55,6 @@ def test_ten_turns_over_three_files_with_a_reload_in_the_middle(visit, handbook)
     )
     minutes.save(data)
     mail = "From: Olga Berg <olga@example.org>\nTo: members@example.org\nSubject: Autumn fair\n\nDear all,\n\nThe autumn fair will be held on 21 September in the school yard. A stall costs $12. Please bring your own table.\n\nOlga\n"
-    visitor = visit()
 
     def cited():
         return visitor.last.locator(".place").first.text_content()
@@ -89,11 +91,10 @@ def test_ten_turns_over_three_files_with_a_reload_in_the_middle(visit, handbook)
     expect(visitor.problem).to_have_text("That text was removed.")
 
 
-def test_the_chosen_text_is_asked_first_and_a_bad_file_does_not_stop_the_others(visit):
+def test_the_chosen_text_is_asked_first_and_a_bad_file_does_not_stop_the_others(visitor):
     def lease(rent):
         return f"The flat is let for twelve months from the first of May. The rent is ${rent} a month. The tenant pays for the electricity.".encode()
 
-    visitor = visit()
     visitor.attach(("<b>old.txt", lease(700)), ("bad.pdf", b"x"), ("new.txt", lease(950)))
     visitor.reply()
     expect(visitor.find(".remark")).to_contain_text("bad.pdf")
@@ -118,7 +119,7 @@ def test_what_was_pasted_is_a_text_and_what_was_typed_is_said(visit, article, te
     visitor.paste(MAIL)
     expect(visitor.source).to_contain_text("Can you confirm by Friday?")
     assert visitor.last.get_attribute("data-kind") == "summary"
-    assert visitor.ask("\nWho is the mayor?", pasted=article) == "Helen Okafor"
+    assert "Helen Okafor" in visitor.ask("\nWho is the mayor?", pasted=article)
 
     assert "Helen Okafor" in visitor.ask(LONG_QUESTION)
     both = visitor.ask("Who is the mayor?\nWhere is the pool?\nWhen will lunch be served?")
@@ -137,14 +138,66 @@ def test_what_was_pasted_is_a_text_and_what_was_typed_is_said(visit, article, te
         assert visitor.asked() == [f"{name}.txt"]
         expect(visitor.find(".about")).to_contain_text(f"{name}.txt")
     assert visitor.texts.count() == 6
-    visitor.write("Hello, how are you?")
-    visitor.attach(("gym.txt", texts["gym"].encode()))
-    visitor.ask()
-    assert visitor.last.get_attribute("data-kind") == "summary"
 
 
-def test_the_source_reads_like_the_document_and_citations_lead_into_it(visit, handbook):
-    visitor = visit(size=(1100, 500))
+def test_an_edited_paste_is_still_told_from_what_is_typed_beside_it(visitor):
+    def edit_with(keys, at=None, select=0):
+        visitor.box.focus()
+        if at is not None:
+            visitor.box.evaluate("(box, span) => box.setSelectionRange(...span)", [at, at + select])
+        for key in keys:
+            visitor.page.keyboard.press(key) if key.isalpha() and key[
+                1:
+            ] else visitor.page.keyboard.type(key)
+
+    def pasted():
+        visitor.ask()
+        return visitor.calls("start")[-1]["pasted"]
+
+    visitor.write(pasted=NOTICE)
+    edit_with(["g"], NOTICE.index("Lane"), 1)
+    edit_with([" When is it closed?"], len(NOTICE))
+    assert pasted() == NOTICE.replace("Lane", "gane")
+    assert visitor.said.last.inner_text().startswith("When is it closed?")
+
+    visitor.intercept("start", lambda route: route.fulfill(json={"error": "No."}))
+    for edits, expected in (
+        ([(["Backspace", "! Why?"],)], f"{NOTICE[:-1]}!"),
+        ([(["Delete", "t"], 0), (["Sum up: "], 0)], f"t{NOTICE[1:]}"),
+        ([(["The end? "], 0)], NOTICE),
+        ([(["Who? "], 0, 9)], NOTICE[9:]),
+        ([(["Who?"], 0, len(NOTICE))], ""),
+    ):
+        visitor.box.clear()
+        visitor.write(pasted=NOTICE)
+        for edit in edits:
+            edit_with(*edit)
+        for _ in range(2):  # a message that comes back to the box keeps what is known of it
+            visitor.box.press("Enter")
+            expect(visitor.problem).to_have_text("No.")
+            assert visitor.calls("start")[-1]["pasted"] == expected
+
+
+def test_texts_that_are_alike_get_names_that_differ(visitor):
+    def lease(rent):
+        return "lease.txt", f"The flat is let for a year. The rent is ${rent} a month.".encode()
+
+    visitor.attach(lease(700), lease(950))
+    visitor.reply()
+    visitor.attach(lease(950), lease(800))
+    visitor.reply()
+    for mail in MAIL, MAIL.replace("The venue", "Our venue"), MAIL.replace("noon", "one"):
+        visitor.paste(mail)
+    assert visitor.texts.all_text_contents() == [
+        *("lease.txt", "lease (2).txt", "lease (3).txt"),
+        *("Hi Sam,", "Our venue for the spring me…", "Hi Sam, (2)"),
+    ]
+    assert "$950" in visitor.ask("How much is the rent in lease (2).txt?")
+    expect(visitor.last.locator(".place").first).to_have_text("lease (2).txt")
+
+
+def test_the_source_reads_like_the_document_and_citations_lead_into_it(visitor, handbook):
+    visitor.page.set_viewport_size({"width": 1100, "height": 500})
     visitor.attach(handbook)
     visitor.reply()
     source = visitor.source
@@ -166,50 +219,105 @@ def test_the_source_reads_like_the_document_and_citations_lead_into_it(visit, ha
     visitor.ask("Is there a toilet?")
     for link in (links := visitor.last.locator(".passages a").all()):
         link.click()
-        visitor.sees("gist-evidence")
-        assert visitor.lit("gist-evidence")[0][-12:] in link.text_content()
+        visitor.sees("gist-close")
+        assert visitor.lit("gist-close")[0][-12:] in link.text_content()
     assert len(links) >= 2
 
 
-def test_a_quotation_and_a_doubt_look_different_from_an_answer(visit, handbook):
-    visitor = visit()
-    visitor.attach(handbook)
-    visitor.ask("When is the water turned off?")
-    assert visitor.last.locator(".copied").count() == 2 and visitor.lit("gist-quote") == []
-    expect(visitor.replies.last).to_have_css("border-top-width", "0px")
-
-    assert visitor.ask("How do I complain about the committee?").startswith("I'm not sure.")
-    expect(visitor.replies.last).to_have_css("border-top-style", "dashed")
-    assert visitor.lit("gist-quote") == visitor.last.locator(".quotation").all_text_contents() != []
-    assert visitor.lit() == [] and visitor.last.locator(".copied").count() == 0
+def test_an_answer_shows_its_words_its_citations_and_what_is_only_close(visitor, scripted):
+    first, change = "The fair is on 21 September.", "It was later moved to the school yard."
+    close = "The fair was first held in 1987."
+    text = f"😀 {close} {first} Stalls cost $12 and must be booked a week ahead. {change}"
+    visitor.paste(text)
+    scripted(text, [first, change], cited=[first, change], close=[close], span="21 September")
+    assert visitor.ask("When?") == f"{first}\n{change}"
+    expect(visitor.last.locator(".answers")).to_have_text(["21", "September."])
+    expect(visitor.last.locator(".answers").first).to_have_css("font-weight", "700")
+    expect(visitor.last.locator("> .citation")).to_have_count(2)
+    expect(visitor.last.locator(".passages .citation")).to_contain_text([close])
+    assert visitor.lit("gist-evidence") == [first, change] == visitor.lit("gist-quote")
+    assert visitor.lit() == []
+    saved = visitor.download("Save chat").decode()
+    assert re.findall(r"(?m)^> .*: (.*)", saved) == [first, change]
+    assert re.search(f"Other close passages, .*\n\n- .*{close}", saved)
     visitor.button("Matrix").click()
     expect(visitor.page.get_by_text("no attention to show")).to_be_visible()
 
+    for quoted, repeats in (first, False), ("21 September", True):
+        scripted(text, [quoted], cited=[first], span="21 September")
+        visitor.ask("When?")
+        assert (first in visitor.last.locator(".citation").text_content()) == repeats
 
-def test_pointing_works_both_ways_and_only_a_click_turns_the_map(visit, article):
-    visitor = visit()
+
+def test_a_doubt_looks_different_from_an_answer(visitor, handbook):
+    visitor.attach(handbook)
+    visitor.ask("When is the water turned off?")
+    expect(visitor.replies.last).to_have_css("border-top-width", "0px")
+    assert visitor.ask("How do I complain about the committee?").startswith("I'm not sure.")
+    expect(visitor.replies.last).to_have_css("border-top-style", "dashed")
+
+
+def test_pointing_works_both_ways_and_only_a_click_turns_the_map(visitor, article):
     visitor.paste(f"😀😀 {article}")
     visitor.ask("Who is the mayor?")
-    word, following = visitor.replies.first.locator(".copied").all()[3:5]
+    word, following = visitor.replies.first.locator(".quotation span").all()[3:5]
     word.hover()
-    assert visitor.lit() == ["Helen", "Okafor"]
+    assert "Okafor" in visitor.lit()
     word.click()
-    assert visitor.lit() == [word.text_content()]
+    assert visitor.lit("gist-quote") == [word.text_content()] and visitor.lit("gist-evidence") == []
     visitor.replies.first.press("ArrowRight")
     text = following.text_content()
-    assert visitor.lit() == [text]
-    box = visitor.place_of("gist-5")
+    assert visitor.lit("gist-quote") == [text]
+    expect(visitor.readout).to_contain_text(f"{text} is quoted. The model looked at ")
+    box = visitor.place_of("gist-quote")
     visitor.page.mouse.move(box["x"] + 3, box["y"] + 5)
-    expect(visitor.readout).to_contain_text(f"{text} → ")
+    expect(visitor.readout).to_contain_text(f"{text} is quoted. The model looked here for ")
     assert text in visitor.find(".drew").all_text_contents()
 
+    visitor.find(".texts .quiet").click()
+    visitor.role("dialog").get_by_role("button", name="Remove").click()
+    expect(visitor.texts).to_have_count(0)
+    following.click()
+    expect(visitor.readout).to_have_text(f"{text} is quoted. Its text was removed.")
 
-def test_the_matrix_its_theme_and_its_exports(visit, article):
-    visitor = visit()
+
+def test_in_its_own_words_adds_a_labelled_retelling_under_its_summary(visitor, bot, texts):
+    summary = visitor.paste(texts["dinner"])
+    later = visitor.paste(texts["reef"])
+    visitor.button("In its own words").first.click()
+    retelling = visitor.find(".turn").nth(1)
+    retelling.locator(".actions").wait_for()
+    free = bot.summarize(texts["dinner"], decoding=Decoding(free=True))
+    assert visitor.replies.all_text_contents() == [summary, free.read(), later]
+    expect(retelling.locator(".said")).to_have_text("In its own words")
+    expect(retelling.locator(".remark")).to_contain_text(["may be wrong"])
+    assert retelling.locator(".copied").count() and visitor.lit() and not visitor.lit("gist-quote")
+    expect(visitor.button("In its own words")).to_have_count(1)
+    visitor.ask("Thanks!")
+    assert [turn["reply"] for turn in visitor.calls("start")[-1]["history"]] == [summary, later]
+    assert "### In its own words" in visitor.download("Save chat").decode()
+
+
+def test_every_answer_without_the_ranker_says_so(visitor, bot, texts, monkeypatch):
+    def offline(_):
+        raise fetching.DownloadError("The download failed.")
+
+    monkeypatch.setattr(fetching.RankerSource, "load", offline)
+    monkeypatch.setattr(bot.tasks, "ranker", fetching.RankerSource(None, 1))
+    with visitor.page.expect_response(lambda got: visitor.calling("suggest")(got.request)):
+        visitor.paste(texts["reef"])
+    for _ in range(2):
+        visitor.ask("Who led the survey?")
+        expect(visitor.last.locator(".remark")).to_contain_text("ranker is missing")
+
+
+def test_the_matrix_its_theme_and_its_exports(visitor, article):
     summary = visitor.paste(article)
     visitor.button("Matrix").click()
     visitor.find("canvas").hover(position={"x": 126, "y": 106})
     expect(visitor.readout).to_contain_text(f"{summary.split()[0]} ← ")
+    visitor.box.hover()
+    expect(visitor.readout).to_be_empty()
     assert visitor.download("Save PNG").startswith(b"\x89PNG")
     numbers = json.loads(visitor.download("Save JSON"))
     token = next(token for token in numbers["tokens"] if token["text"] == " bridge")
@@ -220,21 +328,42 @@ def test_the_matrix_its_theme_and_its_exports(visit, article):
     assert visitor.find("canvas").evaluate(corner) > 200
     visitor.page.evaluate("document.body.classList.add('dark')")
     assert visitor.find("canvas").evaluate(corner) < 50
+    visitor.page.evaluate("document.body.classList.remove('dark')")
 
 
-def test_the_shape_controls_the_suggestions_and_free_decoding(visit, texts):
-    visitor = visit()
+def test_the_shape_controls_the_suggestions_and_free_decoding(visitor, texts):
     visitor.paste(texts["reef"])
     visitor.find(".questions button").first.click()
     assert visitor.reply() in texts["reef"]
     visitor.set("Free decoding", True)
-    with visitor.page.expect_request(lambda sent: '"start"' in (sent.post_data or "")) as sent:
-        visitor.role("combobox", name="Style").select_option("points")
-    assert visitor.reply().startswith("- ") and sent.value.post_data_json["data"]["free"] is True
+    visitor.role("combobox", name="Style").select_option("points")
+    assert visitor.reply().startswith("- ") and visitor.calls("start")[-1]["free"] is True
 
 
-def test_two_visitors_see_only_their_own_text(visit, texts):
-    one, other = visit(), visit()
+def test_the_keys_walk_through_a_menu_and_ask_once(visitor, article):
+    visitor.paste(article)
+    style, length = (visitor.role("combobox", name=name) for name in ("Style", "Length"))
+    for key in "ArrowDown", "ArrowDown", "Enter":
+        style.press(key)
+    visitor.reply()
+    for key in "ArrowDown", "ArrowUp", "ArrowUp":
+        length.press(key)
+    visitor.box.focus()
+    visitor.reply()
+    shapes = [(call["length"], call["style"]) for call in visitor.calls("start")[1:]]
+    assert shapes == [("medium", "headline"), ("short", "headline")]
+
+
+def test_a_setting_that_cannot_be_is_named_as_the_page_names_it(visitor):
+    visitor.set("Top-p", "0.93")
+    visitor.set("Top-k", "1.5")
+    visitor.send("Hello")
+    expect(visitor.problem).to_contain_text("Top-k must be a whole number from 1 to 1,000,000.")
+    expect(visitor.box).to_have_value("Hello")
+
+
+def test_two_visitors_see_only_their_own_text(visitor, visit, texts):
+    one, other = visitor, visit()
     one.send(pasted=texts["bridge"])
     other.send(pasted=texts["reef"])
     assert "Marlow" in one.reply() and "Belmora" in other.reply()
@@ -242,8 +371,7 @@ def test_two_visitors_see_only_their_own_text(visit, texts):
     assert "Okafor" not in other.ask("Who is the mayor?")
 
 
-def test_users_text_stays_text(visit, article):
-    visitor = visit()
+def test_users_text_stays_text(visitor, article):
     visitor.ask(LITERAL)
     assert visitor.said.text_content() == LITERAL
     visitor.paste(f"{'x' * 26}🇳🇴🇳🇴🇳🇴\n\n{LITERAL}\n\n{article}")
@@ -256,13 +384,20 @@ def test_users_text_stays_text(visit, article):
     assert r"\<b\>x\</b\> a\*b\*c" in visitor.download("Save chat").decode()
 
 
-def test_another_model_offers_what_it_can_do_and_says_that_it_has_no_map(visit, article):
-    visitor = visit()
+def test_another_model_offers_what_it_can_do_and_says_that_it_has_no_map(visit, server, article):
+    visitor = visit(server)
     visitor.paste(article)
     visitor.set("Model", "format-1")
     expect(visitor.page.get_by_text("This model has no attention")).to_be_visible()
     expect(visitor.role("combobox", name="Style")).to_be_hidden()
     assert visitor.paste("paint it red") == "RED"
+
+
+def test_the_example_sheet_is_attached_as_a_file(visitor):
+    visitor.button("A sales sheet").click()
+    visitor.reply()
+    expect(visitor.texts).to_have_text("a-sales-sheet.csv")
+    expect(visitor.source.locator("th").last).to_have_text("Amount")
 
 
 @pytest.mark.parametrize(

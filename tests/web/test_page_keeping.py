@@ -8,38 +8,25 @@ from playwright.sync_api import expect
 
 from bot import Reply
 from bot.reply import PULSE
-from bot.web import create_app
-
-
-def calling(function):
-    return lambda request: f'"{function}"' in (request.post_data_buffer or b"").decode("latin-1")
-
-
-def intercept(visitor, function, action):
-    """Do something else with the page's calls to one of the server's functions."""
-    visitor.page.route(
-        "**/component_server/",
-        lambda route: action(route) if calling(function)(route.request) else route.fallback(),
-    )
 
 
 def kept(visitor):
     return visitor.page.evaluate("JSON.stringify([sessionStorage, localStorage])")
 
 
-def test_back_restores_the_chat_and_clear_asks_and_leaves_nothing(visit, server, article):
+def test_back_restores_the_chat_and_clear_asks_and_leaves_nothing(visit, address, article):
     visitor = visit()
     summary = visitor.paste(article)
     visitor.write("Who is")
-    visitor.page.goto(f"{server}/v1/models")
+    visitor.page.goto(f"{address}/v1/models")
     visitor.page.go_back()
     assert visitor.reply() == summary
     expect(visitor.box).to_have_value("Who is")
 
     visitor.confirm("Clear", "Cancel")
-    assert visitor.ask(" the mayor?") == "Helen Okafor" and "Marlow" in kept(visitor)
+    assert "Helen Okafor" in visitor.ask(" the mayor?") and "Marlow" in kept(visitor)
     visitor.write("Marlow")
-    with visitor.page.expect_request(calling("forget")):
+    with visitor.page.expect_request(visitor.calling("forget")):
         visitor.confirm("Clear")
     assert "Marlow" not in kept(visitor) + visitor.page.content() + visitor.box.input_value()
     assert "Paste one" in visitor.ask("Who is the mayor?")
@@ -64,24 +51,23 @@ def test_a_text_that_the_browser_has_no_room_for_comes_back_from_the_server(visi
     assert "Ingrid Holm" in visitor.reload().reply() and warnings == ["beforeunload"]
     assert visitor.lit("gist-evidence") == ["The spare key is kept by Ingrid Holm."]
 
-    intercept(visitor, "recall", lambda route: route.fulfill(json={"text": None}))
+    visitor.intercept("recall", lambda route: route.fulfill(json={"text": None}))
     assert "Ingrid Holm" in visitor.reload().reply()
     expect(visitor.problem).to_contain_text("too long to keep")
 
 
-def test_a_text_that_the_server_forgot_is_sent_again(visit, article):
-    visitor, other = visit(), visit()
+def test_a_text_that_the_server_forgot_is_sent_again(visitor, visit, article):
+    other = visit()
     visitor.paste(article)
     other.paste(article)
-    with other.page.expect_response(lambda response: calling("forget")(response.request)):
+    with other.page.expect_response(lambda response: visitor.calling("forget")(response.request)):
         other.confirm("Clear")
     visitor.reload().reply()
     expect(visitor.source.locator(".is-paragraph").first).to_contain_text("Marlow")
-    assert visitor.ask("Who is the mayor?") == "Helen Okafor"
+    assert "Helen Okafor" in visitor.ask("Who is the mayor?")
 
 
-def test_retry_keeps_the_paste_the_focus_and_an_earlier_reply_if_it_fails(visit, article):
-    visitor = visit()
+def test_retry_keeps_the_paste_the_focus_and_an_earlier_reply_if_it_fails(visitor, article):
     visitor.paste(article)
     said = visitor.said.text_content()
     visitor.button("Retry").press("Enter")
@@ -89,14 +75,14 @@ def test_retry_keeps_the_paste_the_focus_and_an_earlier_reply_if_it_fails(visit,
     expect(visitor.button("Retry")).to_be_focused()
     assert visitor.said.all_text_contents() == [said] and visitor.texts.count() == 1
 
-    intercept(visitor, "more", lambda route: route.fulfill(json={"error": "It failed."}))
+    visitor.intercept("more", lambda route: route.fulfill(json={"error": "It failed."}))
     visitor.button("Retry").click()
     expect(visitor.problem).to_have_text("It failed.")
     assert visitor.replies.all_text_contents() == [second]
     assert article.strip()[-60:] in visitor.download("Save chat").decode()
 
 
-def test_a_server_that_dies_leaves_the_words_that_it_sent(visit, article):
+def test_a_server_that_dies_leaves_the_words_that_it_sent(visitor, article):
     def three_tokens(route):
         if len(tokens) == 3:
             return route.abort()
@@ -105,25 +91,25 @@ def test_a_server_that_dies_leaves_the_words_that_it_sent(visit, article):
         sent = [e for e in events if e["type"] == "start" or any(e is each for each in tokens)]
         route.fulfill(json={"events": sent or [{"type": "progress"}]})
 
-    visitor, tokens = visit(), []
+    tokens = []
     visitor.page.route(
         "**/*", lambda route: route.abort() if route.request.method == "HEAD" else route.fallback()
     )
-    intercept(visitor, "more", three_tokens)
-    intercept(visitor, "draw", lambda route: route.abort())
+    visitor.intercept("more", three_tokens)
+    visitor.intercept("draw", lambda route: route.abort())
     assert visitor.paste(article) == "".join(token["text"] for token in tokens) != ""
     expect(visitor.find(".remark")).to_have_text("The reply broke off.")
     expect(visitor.problem).to_contain_text("did not answer")
     expect(visitor.source).to_contain_text("Marlow")
 
 
-def test_a_double_click_and_an_early_enter_cut_nothing_short(visit, texts):
-    visitor, held = visit(), []
+def test_a_double_click_and_an_early_enter_cut_nothing_short(visitor, texts):
+    held = []
     visitor.write(pasted=texts["bridge"])
     visitor.button("Send").dblclick()
     assert "Marlow" in visitor.reply()
 
-    intercept(visitor, "start", held.append)
+    visitor.intercept("start", held.append)
     with visitor.page.expect_request("**/component_server/"):
         visitor.attach(("reef.txt", texts["reef"].encode()))
     visitor.box.press("Enter")
@@ -133,8 +119,7 @@ def test_a_double_click_and_an_early_enter_cut_nothing_short(visit, texts):
     assert (visitor.replies.count(), visitor.find(".remark").count()) == (3, 0)
 
 
-def test_a_message_that_was_not_taken_goes_back_to_the_box(visit, article):
-    visitor = visit()
+def test_a_message_that_was_not_taken_goes_back_to_the_box(visitor, article):
     visitor.write("Who signed it?")
     visitor.attach(("a.pdf", b"x"))
     visitor.send()
@@ -155,26 +140,53 @@ def test_a_message_that_was_not_taken_goes_back_to_the_box(visit, article):
     expect(visitor.find(".attached")).to_have_text("bridge.txt")
 
 
-def test_save_chat_says_how_each_reply_ended(visit, bot, running, eventually, filler):
-    with running(create_app(bot)) as url:
-        visitor = visit(url, paced=True)
-        visitor.send(pasted=filler(3000))
-        expect(visitor.replies).not_to_be_empty()
-        saved = visitor.download("Save chat").decode()
-        assert "Depot 135 received" in saved and "Not finished yet." in saved
-        visitor.button("Stop").click()
-        stopped = visitor.reply()
-        eventually(lambda: bot.writer.engine.busy == 0)
-        visitor.set("Most tokens", "2")
-        visitor.ask("Summarize it")
-        assert visitor.replies.first.text_content() == stopped
-        saved = visitor.download("Save chat").decode()
-        assert "*Stopped.*" in saved and "*Cut at the length limit.*" in saved
+def test_retry_asks_the_turns_own_texts(visitor, texts):
+    visitor.paste(texts["bridge"])
+    visitor.paste(texts["reef"])
+    for box in visitor.find(".texts input").all():
+        box.click()
+    (ticked,) = visitor.asked()
+    visitor.button("Retry").click()
+    assert (
+        visitor.reply()[:30] in texts["reef"] and visitor.asked() == [ticked] and "Marlow" in ticked
+    )
 
 
-def test_stop_works_while_a_text_is_being_planned(
-    visit, bot, running, eventually, article, monkeypatch
+def test_settings_outlast_a_reload_of_an_empty_chat(visitor):
+    visitor.set("Seed", "7")
+    visitor.role("combobox", name="Length").select_option("long")
+    visitor.reload()
+    expect(visitor.find("[name=seed]")).to_have_value("7")
+    expect(visitor.role("combobox", name="Length")).to_have_value("long")
+
+
+def test_a_stopped_reply_is_saved_as_such_and_can_be_resumed_later(
+    visitor, bot, eventually, filler
 ):
+    visitor.set("Show replies instantly", False)
+    visitor.send(pasted=filler(3000))
+    expect(visitor.replies).not_to_be_empty()
+    saved = visitor.download("Save chat").decode()
+    assert "Depot 135 received" in saved and "Not finished yet." in saved
+    visitor.button("Stop").click()
+    stopped = visitor.reply()
+    eventually(lambda: bot.writer.engine.busy == 0)
+    visitor.set("Show replies instantly", True)
+    visitor.set("Most tokens", "2")
+    visitor.ask("Summarize it")
+    assert visitor.replies.first.text_content() == stopped
+    assert visitor.calls("start")[-1]["history"][-1]["reply"] == stopped
+    saved = visitor.download("Save chat").decode()
+    assert "*Stopped.*" in saved and "*Cut at the length limit.*" in saved
+
+    visitor.set("Most tokens", "")
+    visitor.button("Resume").click()
+    visitor.reply()
+    assert visitor.replies.first.text_content() == bot.summarize(filler(3000)).read() != stopped
+    expect(visitor.find(".remark")).to_have_text(["Cut at the length limit."])
+
+
+def test_stop_works_while_a_text_is_being_planned(visitor, eventually, article, monkeypatch):
     def planning(reply):
         replies.add(reply)
         time.sleep(0.01)
@@ -183,14 +195,30 @@ def test_stop_works_while_a_text_is_being_planned(
     replies = set()
     monkeypatch.setattr(Reply, "step", planning)
     monkeypatch.setattr(Reply, "progress", 0.25)
-    with running(create_app(bot)) as url:
-        visitor = visit(url)
-        visitor.send(pasted=article)
-        expect(visitor.find("progress")).to_have_attribute("value", "0.25")
-        visitor.box.press("Escape")
-        assert visitor.reply() == "" and visitor.find(".remark").text_content() == "Stopped."
-        eventually(lambda: [reply.finish_reason for reply in replies] == ["closed"])
-        expect(visitor.source).to_contain_text("Marlow")
+    visitor.send(pasted=article)
+    expect(visitor.find("progress")).to_have_attribute("value", "0.25")
+    visitor.box.press("Escape")
+    assert visitor.reply() == "" and visitor.find(".remark").text_content() == "Stopped."
+    eventually(lambda: [reply.finish_reason for reply in replies] == ["closed"])
+    expect(visitor.source).to_contain_text("Marlow")
+
+
+def test_a_slow_file_shows_its_progress_and_stop_ends_its_reading(visitor, eventually, monkeypatch):
+    def scanning(*_, **__):
+        try:
+            while True:
+                time.sleep(0.01)
+                yield 0.4
+        finally:
+            ended.append(True)
+
+    ended = []
+    monkeypatch.setattr("bot.web.page.originals.read_document", scanning)
+    visitor.attach(("scan.pdf", b"%PDF"))
+    expect(visitor.role("progressbar", name="Reading scan.pdf")).to_have_attribute("value", "0.4")
+    visitor.button("Stop").click()
+    eventually(lambda: ended)
+    expect(visitor.find(".attached")).to_have_text("scan.pdf")
 
 
 def test_a_long_text_costs_no_more_for_each_turn_and_its_picture_is_legible(visit, filler):

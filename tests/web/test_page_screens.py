@@ -36,8 +36,7 @@ def site(bot, running):
         yield url
 
 
-def test_small_screens_leave_room_for_the_chat(visit, handbook, article):
-    visitor = visit()
+def test_small_screens_leave_room_for_the_chat(visitor, handbook, article):
     visitor.attach(handbook, ("a long name for a news story.txt", article.encode()))
     visitor.ask("Who keeps the spare key?")
     for width, height in (320, 568), (568, 320), (844, 390), (390, 844), (768, 1024):
@@ -61,11 +60,11 @@ def test_on_a_phone_the_first_tap_on_the_source_counts_and_the_map_folds(visit, 
     expect(visitor.source).to_be_hidden()
     visitor.last.get_by_role("link").first.tap()
     visitor.sees("gist-evidence")
-    visitor.replies.last.get_by_text("Helen").tap()
+    visitor.replies.last.get_by_text("Helen", exact=True).tap()
     box = visitor.place_of("gist-5")
     visitor.page.touchscreen.tap(box["x"] + 5, box["y"] + 5)
     expect(visitor.source).to_be_focused()
-    expect(visitor.readout).to_contain_text("Helen → Helen")
+    expect(visitor.readout).to_contain_text("The model looked here for Helen")
 
 
 def test_the_panel_fits_half_of_someones_page_also_with_its_settings_open(visit, site, article):
@@ -103,13 +102,12 @@ def test_in_a_frame_it_asks_for_a_height_and_copies_without_the_right_to(visit, 
     assert visitor.reload().replies.count() == 0
 
 
-def test_a_dropped_folder_is_read(visit, texts, tmp_path):
+def test_a_dropped_folder_is_read(visitor, texts, tmp_path):
     def drop(folder):
         data = {"items": [], "files": [str(folder)], "dragOperationsMask": 1}
         for step in "dragEnter", "dragOver", "drop":
             session.send("Input.dispatchDragEvent", {"type": step, "x": 99, "y": 99, "data": data})
 
-    visitor = visit()
     session = visitor.page.context.new_cdp_session(visitor.page)
     (tmp_path / "more").mkdir()
     drop(tmp_path)
@@ -128,7 +126,7 @@ def test_a_browser_like_older_safari(visit, article):
     expect(visitor.box).to_have_value("東京")
     visitor.box.clear()
     assert "Marlow" in visitor.paste(article)
-    assert visitor.ask("Who is the mayor?") == "Helen Okafor"
+    assert "Helen Okafor" in visitor.ask("Who is the mayor?")
     expect(visitor.source.locator(".gist-evidence")).to_contain_text("Mayor Helen Okafor")
     shorthands = visitor.page.evaluate("""() => document.querySelector(".gist").previousSibling
         .textContent.match(/text-decoration: [^;]*/g)""")

@@ -4,8 +4,10 @@ The browser keeps the conversation, and sends its last turns with each message. 
 by a key, and sends the texts themselves only when the server no longer has one of them.
 """
 
-from collections.abc import Generator, Iterator
-from typing import Any
+from collections.abc import Generator, Iterable, Iterator
+from itertools import count
+from pathlib import PurePosixPath
+from typing import Any, NamedTuple
 
 import numpy as np
 from pydantic import BaseModel, Field
@@ -13,14 +15,17 @@ from pydantic import BaseModel, Field
 from bot import Conversation, Decoding, Document, GistbotError, Reply, TextError
 from bot.conversation.conversation import MOST_TEXTS, REMEMBERED
 from bot.conversation.messages import Turn
-from bot.documents.excerpt import Excerpt, Span
+from bot.documents.excerpt import Span
 from bot.documents.texts import Texts
 from bot.generation.words import joins, merged
-from bot.reading.files import read_bytes
 from bot.reply import PULSE, Token
+from bot.web.page.originals import Original, read_file
+from bot.web.page.store import Store
 from bot.web.service import Service
+from bot.web.workers import Reading, Work
 
 Event = dict[str, Any]
+Files = list[tuple[str, bytes]]
 LEAST_WEIGHT = 0.001
 LONGEST_CITED = 600  # characters
 
@@ -47,7 +52,6 @@ class Earlier(BaseModel):
 class Ask(BaseModel):
     message: str = ""  # with none, the texts are summarized
     pasted: str | None = None
-    with_files: bool = False  # also on a Retry, which does not send them again
     model: str | None = None
     texts: list[Text] = Field([], max_length=MOST_TEXTS)
     history: list[Earlier] = Field([], max_length=REMEMBERED)
@@ -67,8 +71,8 @@ class Ask(BaseModel):
 
 
 def events(
-    service: Service, ask: Ask, files: list[tuple[str, bytes]]
-) -> Generator[Event, None, None]:
+    service: Service, originals: Store[Original], ask: Ask, files: Files
+) -> Work[Event | Reading]:
     settings, model = ask.settings(), service.name(ask.model)
     known = [document for text in ask.texts if (document := text.document(service))]
     if len(known) < len(ask.texts):
@@ -79,21 +83,14 @@ def events(
     conversation.choose(each for each, text in zip(known, ask.texts, strict=True) if text.asked)
     conversation.history = [_turn(each, known, conversation.texts) for each in ask.history]
 
-    bot, batch, unread = service.bots[model], [], []
-    for name, data in files:
-        try:
-            batch.append(bot.document(Excerpt.of(read_bytes(data, name)).text, name))
-        except GistbotError as error:
-            unread.append(str(error))
-        yield {"type": "progress", "progress": 0}
-    if unread and not batch:
-        raise TextError(" ".join(unread))
-
+    batch, unread = yield from _read(files, known)
     message, pasted = ask.message.strip(), ask.pasted and ask.pasted.strip()
     brought: tuple[Document, ...] = ()
     if batch:  # a text in the message is kept too, but the files are what is asked
-        message, beside = bot.router.divide(message, pasted, True) if message else ("", "")
-        brought = conversation.add_all([beside] if beside else []) + conversation.add_all(batch)
+        divide = service.bots[model].router.divide
+        message, beside = divide(message, pasted, True) if message else ("", "")
+        brought = conversation.add_all([beside] if beside else [])
+        brought += conversation.add_all(Document(file.text, name) for name, file in batch.items())
         pasted = ""
     before = conversation.texts
     reply = (
@@ -102,24 +99,68 @@ def events(
         else conversation.summarize(**settings)
     )
     said, texts = conversation.history[-1].message, conversation.texts
-    if ask.with_files and reply.kind == "chat":  # "Here is the report" asks for its summary
-        reply = conversation.summarize(**settings)
     brought = brought or (texts.asked if texts is not before else ())
-    listed = [
-        {
-            "known": known.index(document) if document in known else None,
-            "text": None if document in known else document.text,
-            "name": document.name,
-            "key": service.key(model, document),
-            "start": start,
-            "asked": document in texts.asked,
-            "brought": document in brought,
-        }
-        for document, start in texts.starts.items()
-    ]
     with reply:
+        yield None  # a visitor who has stopped would not learn the keys, to have the files dropped
+        kept = {
+            name: {"file": file.number, **file.original.kept_in(originals)}
+            for name, file in batch.items()
+            if file.original
+        }
+        listed = [
+            {
+                "known": known.index(document) if document in known else None,
+                "text": None if document in known else document.text,
+                "name": document.name,
+                "key": service.key(model, document),
+                "original": kept.get(document.name or ""),
+                "start": start,
+                "asked": document in texts.asked,
+                "brought": document in brought,
+            }
+            for document, start in texts.starts.items()
+        ]
         yield {"type": "start", "said": said, "texts": listed}
         yield from _reply(reply, conversation, unread)
+
+
+def reopened(originals: Store[Original], name: str, data: bytes) -> Work[Event | Reading]:
+    """A file that is sent again for Original. By its text the browser sees if it is the same."""
+    text, original = yield from read_file(data, name)
+    yield {"type": "end", "text": text, "original": original and original.kept_in(originals)}
+
+
+class _Brought(NamedTuple):
+    number: int  # among the message's files
+    text: str
+    original: Original | None
+
+
+def _read(
+    files: Files, known: Iterable[Document]
+) -> Generator[Event | Reading | None, None, tuple[dict[str, _Brought], list[str]]]:
+    """The files by their names in the chat, and why the others could not be read."""
+    taken = {each.name: each.text for each in known}
+    batch, unread = {}, []
+    for number, (name, data) in enumerate(files):
+        yield {"type": "file", "name": name}
+        try:
+            text, original = yield from read_file(data, name)
+        except GistbotError as error:
+            unread.append(str(error))
+            continue
+        name = next(each for each in _names(name) if taken.setdefault(each, text) == text)
+        batch[name] = _Brought(number, text, original)
+    if unread and not batch:
+        raise TextError(" ".join(unread))
+    return batch, unread
+
+
+def _names(name: str) -> Iterator[str]:
+    """For files of one name that differ: "a.pdf", "a (2).pdf" and so on."""
+    suffix = PurePosixPath(name).suffix
+    yield name
+    yield from (f"{name.removesuffix(suffix)} ({number}){suffix}" for number in count(2))
 
 
 def _turn(earlier: Earlier, known: list[Document], texts: Texts) -> Turn:
@@ -148,20 +189,29 @@ def _reply(reply: Reply, conversation: Conversation, unread: list[str]) -> Itera
             if reply.kind == "chat"
             else words.add(token, texts.text, token.offsets)
         )
+        if token.quoted:
+            event["quotes"] = token.source
+        if reply.kind != "chat" and token.source and reply.span:
+            event["answers"] = _overlap(token.source, reply.span[:2])
         yield {"type": "token", "kind": reply.kind, "progress": reply.progress, **event}
-    evidence = reply.evidence
-    others = (
-        passage
-        for passage in reply.passages
-        if not evidence or passage.end <= evidence.start or evidence.end <= passage.start
-    )
+    evidence = reply.evidence and reply.evidence[:2]
+    cited = [each[:2] for each in reply.citations] or ([evidence] if evidence else [])
+    close = (each[:2] for each in reply.passages)
+    others = [span for span in close if not any(_overlap(span, each) for each in cited)]
     yield {
         "type": "end",
         "kind": reply.kind,
         "reason": reply.finish_reason,
-        "evidence": evidence and _citation(texts, evidence[:2]),
-        "passages": [_citation(texts, passage[:2]) for passage in others],
+        "evidence": evidence,
+        "span": reply.span and reply.span._asdict(),
+        "cells": reply.cells,
+        "citations": [_citation(texts, span) for span in cited],
+        "passages": [_citation(texts, span) for span in others],
     }
+
+
+def _overlap(one: Span, other: Span) -> bool:
+    return one[0] < other[1] and other[0] < one[1]
 
 
 class _Words:
@@ -174,9 +224,7 @@ class _Words:
         goes_on = joins(self._last, token.text)
         self._last = self._last * goes_on + token.text.lstrip()
         event = {"text": token.text, "joins": goes_on, "copied": round(token.copied, 3)}
-        if len(token.attention) == len(offsets) == 1:
-            return {**event, "quotes": offsets[0].tolist(), "weights": []}
-        if not len(offsets):
+        if not len(offsets) or (token.quoted and len(offsets) == 1):  # the model did not read it
             return {**event, "weights": []}
         if offsets is not self._offsets:  # a window's tokens share theirs
             self._offsets, (self._read, self._word_of) = offsets, merged(source, offsets)

@@ -1,28 +1,34 @@
 """The chat and its attention map, as one Gradio component."""
 
-import asyncio
 import json
-import secrets
 from collections.abc import Awaitable, Callable, Generator
 from functools import wraps
 from pathlib import Path
 from typing import Any
 
 import gradio as gr
-from cachetools import TTLCache
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
 from bot import Document, GistbotError
 from bot.conversation.conversation import MOST_TEXTS, REMEMBERED
 from bot.reading.limits import MAX_CHARACTERS, MAX_FILE_BYTES
-from bot.web.page.events import Ask, Event, Text, events
+from bot.web.page.events import Ask, Event, Text, events, reopened
 from bot.web.page.layout import layout
+from bot.web.page.originals import KEPT_BYTES, Original
+from bot.web.page.store import Store
+from bot.web.recent import KEPT_SECONDS
 from bot.web.service import Service
-from bot.web.workers import Job
+from bot.web.workers import Job, Reading
 
 STATIC = Path(__file__).with_name("static")
 EXAMPLES = Path(__file__).with_name("examples")
-STYLESHEETS = ("page.css", "source.css", "small.css")
+STYLESHEETS = ("page.css", "source.css", "original.css", "small.css")
+
+
+class PageWanted(BaseModel):
+    key: str
+    number: int
+    width: int  # pixels
 
 
 def panel(service: Service, height: str) -> gr.HTML:
@@ -30,16 +36,8 @@ def panel(service: Service, height: str) -> gr.HTML:
 
     The script calls the functions below directly. Gradio's queue would add 50 ms to each update.
     """
-    jobs: TTLCache[str, Job[Event]] = TTLCache(1000, 120)
-    timer: asyncio.TimerHandle | None = None
-
-    def sweep() -> None:
-        """A reply that nobody fetches must not keep its text until the next visitor comes."""
-        nonlocal timer
-        jobs.expire()
-        if timer:
-            timer.cancel()
-        timer = asyncio.get_running_loop().call_later(jobs.ttl, sweep) if jobs else None
+    jobs = Store[Job[Event | Reading]](1000, 120)
+    originals = Store(KEPT_BYTES, KEPT_SECONDS, Original.room)
 
     @_answering
     async def start(data: Any) -> dict:
@@ -50,34 +48,43 @@ def panel(service: Service, height: str) -> gr.HTML:
             else Ask.model_validate(data)
         )
         files = getattr(data, "files", [])
-        name = secrets.token_hex(16)
-        jobs[name] = service.workers.start(lambda: events(service, ask, files))
-        sweep()
-        return {"job": name, "events": []}
+        job = service.workers.start(lambda: events(service, originals, ask, files))
+        return {"job": jobs.put(job)}
+
+    @_answering
+    async def reopen(form: Any) -> dict:
+        return {"job": jobs.put(service.workers.start(lambda: reopened(originals, *form.files[0])))}
 
     @_answering
     async def more(name: str) -> dict:
         if (job := jobs.get(name)) is None:
             raise GistbotError("The reply was lost. Please try again.")
-        jobs[name] = job
-        taken = await job.take()
+        taken = [
+            {"type": "progress", "progress": each.share} if isinstance(each, Reading) else each
+            for each in await job.take()
+        ]
         if not taken or taken[-1]["type"] in ("end", "resend"):
-            jobs.pop(name, None)
+            jobs.pop(name)
         return {"events": taken}
 
     async def stop(name: str) -> None:
-        if job := jobs.pop(name, None):
+        if job := jobs.pop(name):
             job.cancel()
 
-    async def work(task: Callable[[Document], Any], data: dict) -> dict:
-        """On a worker, since either task can take seconds on a long text."""
-        text = Text.model_validate(data)
-
+    async def on_worker(task: Callable[[], dict]) -> dict:
         def result() -> Generator[dict, None, None]:
-            document = text.document(service)
-            yield {"result": task(document)} if document else {"resend": True}
+            yield task()
 
         return (await service.workers.start(result).take())[0]
+
+    async def work(task: Callable[[Document], Any], data: dict) -> dict:
+        text = Text.model_validate(data)
+
+        def result() -> dict:
+            document = text.document(service)
+            return {"result": task(document)} if document else {"resend": True}
+
+        return await on_worker(result)
 
     @_answering
     async def draw(data: dict) -> dict:
@@ -88,6 +95,13 @@ def panel(service: Service, height: str) -> gr.HTML:
     async def suggest(data: dict) -> dict:
         return await work(service.bots[service.name(Text.model_validate(data).model)].suggest, data)
 
+    @_answering
+    async def picture(data: dict) -> dict:
+        wanted = PageWanted.model_validate(data)
+        if not (original := originals.get(wanted.key)):
+            return {"gone": True}
+        return await on_worker(lambda: original.page(wanted.number, wanted.width))
+
     async def recall(key: str) -> dict:
         """For a text that was too long for the browser to keep over a reload."""
         document = service.kept(key)
@@ -96,6 +110,7 @@ def panel(service: Service, height: str) -> gr.HTML:
     async def forget(data: dict) -> None:
         for key in data["keys"]:
             service.forget(key)
+            originals.pop(key)
 
     setup = {
         "height": height,
@@ -113,23 +128,27 @@ def panel(service: Service, height: str) -> gr.HTML:
             }
             for name, bot in service.bots.items()
         ],
-        "examples": [
-            {
-                "title": path.stem.partition("-")[2].replace("-", " ").capitalize(),
-                "text": path.read_text("utf-8"),
-            }
-            for path in sorted(EXAMPLES.glob("*.txt"))
-        ],
+        "examples": list(map(_example, sorted(EXAMPLES.iterdir()))),
     }
     styles = "".join(map(_static, STYLESHEETS))
     return gr.HTML(
         html_template=f"<style>{styles}</style>{_static('page.html')}",
         js_on_load=_static("load.js"),
         apply_default_css=False,
-        server_functions=[start, more, stop, draw, suggest, recall, forget],
+        server_functions=[start, reopen, more, stop, draw, suggest, picture, recall, forget],
         setup=json.dumps(setup),
         modules=json.dumps({path.name: _static(path.name) for path in STATIC.glob("*.js")}),
     )
+
+
+def _example(path: Path) -> dict[str, str | None]:
+    """A text is pasted, and any other kind is attached as a file."""
+    name = path.name.partition("-")[2]
+    return {
+        "title": Path(name).stem.replace("-", " ").capitalize(),
+        "name": None if path.suffix == ".txt" else name,
+        "text": path.read_text("utf-8"),
+    }
 
 
 def _static(name: str) -> str:

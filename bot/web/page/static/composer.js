@@ -3,10 +3,10 @@
 import { make, root, ui } from "./dom.js";
 import { report } from "./log.js";
 import { model, setup } from "./model.js";
-import { Refusal } from "./server.js";
+import { Pasted } from "./pasted.js";
+import { checkFiles, Refusal } from "./server.js";
 
-const SUDDEN = 80; // characters; more at a stroke come from a phone's clipboard or from dictation
-let pastes = []; // null stands for words that may or may not have been pasted
+const pastedPart = new Pasted(ui.message);
 export let attached = [];
 
 /** Half of a surrogate pair has no UTF-8 form, and a text box has only one kind of line break. */
@@ -14,24 +14,14 @@ function tidy(text) {
   return text.replace(/\p{Cs}/gu, "\ufffd").replace(/\r\n?/g, "\n").trim();
 }
 
-/** From the first paste to the last: "" if all was typed, and null if that cannot be told. */
-function pastedPart(message) {
-  const found = pastes.filter((paste) => paste && message.includes(paste));
-  if (found.length < pastes.length) return null;
-  if (!found.length) return "";
-  const start = Math.min(...found.map((paste) => message.indexOf(paste)));
-  return message.slice(start, Math.max(...found.map((paste) => message.indexOf(paste) + paste.length)));
-}
-
 export function currentDraft() {
-  const message = tidy(ui.message.value);
-  return { message, pasted: pastedPart(message), files: attached };
+  const pasted = pastedPart.text;
+  return { message: tidy(ui.message.value), pasted: pasted && tidy(pasted), files: attached };
 }
 
 /** Put a message that was not sent back in the box, before whatever is there by now. */
 export function giveBack({ message, pasted, files = [] }) {
-  ui.message.value = [message, ui.message.value].filter(Boolean).join("\n");
-  if (pasted !== "") pastes.push(pasted);
+  pastedPart.prepend(message, pasted);
   attach([...files, ...attached]);
 }
 
@@ -46,7 +36,7 @@ function attach(files) {
 
 export function emptyComposer() {
   ui.message.value = "";
-  pastes = [];
+  pastedPart.reset();
   attach([]);
 }
 
@@ -85,20 +75,11 @@ async function takeDrop({ items }) {
   else report("That folder holds no files.");
 }
 
-/** Refuse here what the server would refuse only after the whole upload. */
 export async function checkDraft({ message, files }) {
   if (message.length > setup.maxCharacters) {
     throw new Refusal(`The text is over the limit of ${setup.maxCharacters.toLocaleString("en")} characters.`);
   }
-  if (files.reduce((sum, file) => sum + file.size, 0) > setup.maxFileBytes) {
-    const limit = `over the limit of ${setup.maxFileBytes / 1e6} MB`;
-    throw new Refusal(files[1] ? `These files are ${limit}. Send fewer at once.` : `${files[0].name} is ${limit}. Split it.`);
-  }
-  for (const file of files) {
-    await file.slice(0, 1).arrayBuffer().catch(() => {
-      throw new Refusal(`${file.name} could not be opened. Attach it again.`);
-    });
-  }
+  await checkFiles(files);
 }
 
 ui.message.onkeydown = (event) => {
@@ -107,14 +88,8 @@ ui.message.onkeydown = (event) => {
   event.preventDefault();
   ui.form.requestSubmit();
 };
-ui.message.onpaste = ui.message.ondrop = (event) => {
-  const text = tidy((event.clipboardData ?? event.dataTransfer).getData("text"));
-  if (text) pastes.push(text);
-  else if (event.clipboardData) takeFiles([...event.clipboardData.files]);
-};
-ui.message.oninput = ({ inputType, data }) => {
-  if (!ui.message.value) pastes = [];
-  else if (inputType === "historyUndo" || (inputType !== "insertFromPaste" && data?.length > SUDDEN)) pastes.push(null);
+ui.message.onpaste = ({ clipboardData }) => {
+  if (!clipboardData.getData("text").trim()) takeFiles([...clipboardData.files]);
 };
 root.ondragover = root.ondragleave = root.ondrop = (event) => {
   if (!event.dataTransfer.types.includes("Files")) return;

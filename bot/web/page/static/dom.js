@@ -57,3 +57,7 @@ export async function copied(node, text) {
     return document.execCommand("copy");
   }
 }
+
+export function pause(milliseconds) {
+  return new Promise((wake) => setTimeout(wake, milliseconds));
+}

@@ -2,36 +2,38 @@
 // tab can read.
 
 import { attached, currentDraft } from "./composer.js";
-import { root, ui } from "./dom.js";
+import { root } from "./dom.js";
 import { state } from "./model.js";
+import { settingValues } from "./settings.js";
+import { sourceView } from "./views.js";
 
 const STORE = `gistbot ${location.pathname} ${[...document.querySelectorAll(".gist")].indexOf(root)}`;
 const AWAY = 60_000; // milliseconds for which a frame's chat outlasts the frame
 let left = null; // when the page was left
 let restoring = true; // until it is done, the store holds more than the page does
 
-export const controls = () => [ui.model, ui.length, ui.style, ...ui.settings.querySelectorAll("input")];
-
 function snapshot() {
   const turns = state.turns.filter((turn) => !turn.draft);
-  const sources = [...new Set([...state.texts, ...turns.flatMap((turn) => turn.brought)])];
+  const sources = [...new Set([...state.texts, ...turns.flatMap((turn) => turn.texts)])];
+  const numbers = new Map(sources.map((source, at) => [source, at]));
   const unsent = state.turns.filter((turn) => turn.draft).map((turn) => turn.draft);
   return {
     left,
     tab: window.name,
-    controls: controls().map((each) => (each.type === "checkbox" ? each.checked : each.value)),
+    controls: settingValues(),
+    view: sourceView.style,
     drafts: [...unsent, currentDraft()].map(({ message, pasted }) => ({ message, pasted })),
-    sources: sources.map(({ text, name, label, size, keys, asked, removed }) => {
-      return { text, name, label, size, keys, asked, removed };
+    sources: sources.map(({ text, name, label, size, keys, original, asked, removed }) => {
+      return { text, name, label, size, keys, original, asked, removed };
     }),
     turns: turns.map((turn) => {
       const reply = state.runs.find((run) => run.turn === turn)?.earlier ?? turn.reply;
-      const { tokens, notes, evidence, passages, ending } = reply;
+      const { tokens, kind, notes, evidence, span, cells, citations, passages, ending } = reply;
       return {
-        turn: { said: turn.said, label: turn.label, shape: turn.shape },
-        brought: turn.brought.map((source) => sources.indexOf(source)),
-        places: reply.sources.map(({ source, start }) => [sources.indexOf(source), start]),
-        facts: { notes, evidence, passages, ending: ending ?? "stopped" },
+        turn: { said: turn.said, label: turn.label, shape: turn.shape, retells: turn.retells },
+        lists: ["brought", "texts", "asked"].map((list) => [list, turn[list].map((source) => numbers.get(source))]),
+        places: reply.sources.map(({ source, start }) => [numbers.get(source), start]),
+        facts: { kind, notes, evidence, span, cells, citations, passages, ending: ending ?? "stopped" },
         tokens,
       };
     }),
@@ -52,7 +54,6 @@ function store(kept) {
 export function keep() {
   if (restoring) return true;
   store(null);
-  if (!state.turns.length && !ui.message.value) return true;
   const kept = snapshot();
   if (store(kept)) return !attached.length && !state.turns.some((turn) => turn.draft?.files.length);
   for (const source of [...kept.sources].sort((a, b) => b.text.length - a.text.length)) {

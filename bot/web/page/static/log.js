@@ -39,13 +39,15 @@ export function countTurns() {
   ui.clear.disabled = ui.saveMarkdown.disabled = !state.turns.length;
 }
 
-export function appendTurn(turn) {
-  state.turns.push(turn);
-  turn.node = ui.turns.appendChild(make("div", "turn"));
+/** At the end, or under the turn that it follows up. */
+export function insertTurn(turn, after = state.turns.at(-1)) {
+  state.turns.splice(state.turns.indexOf(after) + 1, 0, turn);
+  turn.node = ui.turns.insertBefore(make("div", turn.retells ? "turn retelling" : "turn"), after?.node.nextSibling ?? null);
   turn.node.append(make("div", "said", "", { dir: "auto" }), drawReply(turn.reply));
   drawSaid(turn);
   countTurns();
-  scrollToEnd();
+  if (turn.node.nextSibling) turn.node.scrollIntoView({ block: "nearest" });
+  else scrollToEnd();
 }
 
 export function removeTurn(turn) {
@@ -66,7 +68,8 @@ export function drawReply(reply) {
   const words = make("div", "words", "", { dir: "auto", tabIndex: 0 });
   words.setAttribute("aria-description", "Use the arrow keys to see each word's source.");
   reply.node = make("div", "reply");
-  reply.node.append(words, make("progress"));
+  reply.node.append(words, make("div", "remarks"), make("label", "working"));
+  reply.node.lastChild.append(make("progress"), new Text());
   reply.node.setAttribute("aria-busy", true);
 
   let at = -1;
@@ -97,51 +100,74 @@ export function drawProgress(reply, progress) {
   if (progress) reply.node.querySelector("progress").value = progress;
 }
 
+/** What is being done, such as which file is read. Its progress starts anew. */
+export function drawStage(reply, stage) {
+  const { firstChild: bar, lastChild: words } = reply.node.querySelector(".working");
+  bar.removeAttribute("value");
+  words.data = stage;
+}
+
+/** Each line is a block, so that a list's lines hang. It keeps its line break, for copying. */
 export function drawWord(reply, word) {
   const words = reply.node.firstChild;
   if (!word.span) {
     word.span = make("span", "", "", { index: reply.words.lastIndexOf(word) });
-    // Quoted words that follow each other on a line are one quotation.
-    const goesOn = words.lastChild?.className === "quotation" && !word.space.includes("\n");
-    if (word.quotes === null) words.append(word.space, word.span);
-    else if (goesOn) words.lastChild.append(word.space, word.span);
+    const [, ending = "", space] = word.space.match(/^(\s*\n)?(.*)/s);
+    if (ending) words.lastChild?.append(ending);
+    if (ending || !words.lastChild) words.append(make("div", word.text === "-" ? "item" : "", "", { dir: "auto" }));
+    const line = words.lastChild;
+    // Quoted words that follow each other are one quotation.
+    if (!word.quotes) line.append(space, word.span);
+    else if (line.lastChild?.className === "quotation") line.lastChild.append(space, word.span);
     else {
-      words.append(word.space, make("span", "quotation"));
-      words.lastChild.append(word.span);
+      line.append(space, make("span", "quotation"));
+      line.lastChild.append(word.span);
     }
   }
   word.span.textContent = word.text;
-  word.span.className = !word.weights.size ? "" : word.copied >= 0.5 ? "copied" : "made";
+  if (word.weights.size && !word.quotes) word.span.className = word.copied >= 0.5 ? "copied" : "made";
+  word.span.classList.toggle("answers", word.answers);
   reply.node.dataset.kind = reply.kind;
 }
 
-export function drawEnding(reply, retry) {
-  const { node, evidence, passages } = reply;
+export function drawRemarks({ node, remarks }) {
+  node.querySelector(".remarks").replaceChildren(...remarks.map((remark) => make("p", "remark", remark, { dir: "auto" })));
+}
+
+/** `buttons` stand beside Copy. */
+export function drawEnding(reply, buttons) {
+  const { node, citations, passages } = reply;
   node.setAttribute("aria-busy", false);
-  node.querySelector("progress").remove();
-  // A reply that is a quotation need not have it quoted again.
-  if (evidence) node.append(drawCitation(reply, evidence, reply.words.some((word) => word.weights.size)));
+  node.querySelector(".working").remove();
+  const links = citations.map((citation) => drawCitation(reply, citation, wordsFor(reply, citation)));
   if (passages.length) {
-    const others = make("details", "passages", "", { open: !evidence || reply.kind === "closest" });
-    const summary = make("summary", "", evidence ? "Other close passages" : "The closest passages");
-    others.append(summary, ...passages.map((passage) => drawCitation(reply, passage, true)));
-    node.append(others);
+    const others = make("details", "passages", "", { open: !citations.length || reply.kind === "closest" });
+    others.append(make("summary", "", reply.passagesTitle), ...passages.map((each) => drawCitation(reply, each, each.text)));
+    links.push(others);
   }
-  node.append(...reply.remarks.map((remark) => make("p", "remark", remark, { dir: "auto" })));
+  node.firstChild.after(...links);
+  drawRemarks(reply);
 
   const copy = make("button", "quiet", "Copy");
   copy.onclick = async () => {
     copy.textContent = (await copied(node.firstChild, reply.text)) ? "Copied" : "Selected: now copy it";
     setTimeout(() => (copy.textContent = "Copy"), 2000);
   };
-  const again = make("button", "quiet retry", "Retry", { onclick: retry });
-  node.appendChild(make("div", "actions")).append(copy, again);
+  node.appendChild(make("div", "actions")).append(copy, ...buttons);
 }
 
-function drawCitation(reply, citation, withWords) {
+/** A sentence that the reply has is not given again, but for its start where two places are alike. */
+function wordsFor(reply, citation) {
+  const isAlone = reply.text.trim() === reply.span?.text && reply.span.text !== citation.text;
+  if (isAlone || reply.isFree) return citation.text;
+  const alike = reply.citations.filter((each) => reply.placeOf(each) === reply.placeOf(citation));
+  return alike.length > 1 ? shorten(citation.text, 40) : "";
+}
+
+function drawCitation(reply, citation, words) {
   const link = make("a", "citation", "", { href: "#", dir: "auto" });
   link.append(make("span", "place", reply.placeOf(citation)));
-  if (withWords) link.append(" ", make("span", "", citation.text));
+  if (words) link.append(" ", make("span", "", words));
   link.onclick = (event) => {
     event.preventDefault();
     if (reply.locate(citation.start).source.removed) report("That text was removed.");

@@ -1,40 +1,41 @@
-// The link between a reply's words and the source. The map is about one reply at a time.
+// The link between a reply's words and the source. The map is about one reply at a time. It shows
+// two things: where a quoted word stands, and where the model looked as it wrote or read that word.
 
-import { lastAtMost, percent, root, ui } from "./dom.js";
+import { lastAtMost, percent, ui } from "./dom.js";
 import { MatrixView } from "./matrix.js";
 import { overall, state, strongest } from "./model.js";
-import { SourceView } from "./source.js";
+import { openSource, showText, sourceView } from "./views.js";
 
 const LEVELS = [0.02, 0.08, 0.2, 0.45, 0.75];
-export const sourceView = new SourceView(ui.source, ui.outline);
 export const matrixView = new MatrixView(ui.matrix, (word, start) => {
   const weight = word && percent(word.weights.get(start) ?? 0);
   ui.readout.value = word ? `${word.text} ← ${shown.label(start)}: ${weight}` : "";
 });
 export let shown = null; // the reply that the map is about
-export let marked = []; // the reply words that are lit
+export const marked = []; // the reply words that are lit
 
 function unmark() {
   for (const span of marked.splice(0)) span.classList.remove("pointed", "drew");
   ui.readout.value = "";
 }
 
-/** Light what these words of the shown reply attended to and quoted, and underline what it cites. */
-function light(words, ...more) {
+/** Light where these words of the shown reply stand and looked. With all of them, what it cites too. */
+function light(words, ...pointed) {
   const mark = (name, ...span) => ({ name, ...shown.locate(...span) });
   const attended = [...overall(words)].filter(([, weight]) => weight >= LEVELS[0]);
   const quoted = [];
-  for (const { quotes: start } of words.filter((word) => word.quotes !== null)) {
-    const [last, end] = [quoted.at(-1), shown.ends.get(start)];
-    if (last && start === last[1] + 1) last[1] = end;
-    else quoted.push([start, end]);
+  for (const { quotes } of words.filter((word) => word.quotes)) {
+    if (quotes[0] === quoted.at(-1)?.[1] + 1) quoted.at(-1)[1] = quotes[1];
+    else quoted.push([...quotes]);
   }
-  const cited = shown?.cited ?? shown?.evidence;
+  const isWhole = words === shown?.words;
+  const cited = !isWhole ? [] : shown.cited ? [shown.cited] : shown.citations;
   sourceView.paint([
-    ...attended.map(([start, weight]) => mark(lastAtMost(LEVELS, weight) + 1, start)),
     ...quoted.map((span) => mark("quote", ...span)),
-    ...(cited ? [mark("evidence", cited.start, cited.end)] : []),
-    ...more.map((start) => mark("pointer", start)),
+    ...(isWhole ? shown.cells : []).map((span) => mark("cell", ...span)),
+    ...attended.map(([start, weight]) => mark(lastAtMost(LEVELS, weight) + 1, start)),
+    ...cited.map((each) => mark(shown.passages.includes(each) ? "close" : "evidence", each.start, each.end)),
+    ...pointed.map((start) => mark("pointer", start)),
   ]);
 }
 
@@ -50,58 +51,81 @@ export function showReply(reply, words = reply?.words ?? []) {
   matrixView.show(reply);
 }
 
-export function showText(source) {
-  sourceView.show(source);
-  ui.about.textContent = source ? `${source.label} · ${source.size}` : "";
-  root.classList.toggle("reading", Boolean(source));
-  for (const each of state.texts) each.chip.setAttribute("aria-current", each === source);
-}
-
 /** Small talk points into its message, which gets the pane only while there is no text. */
-function showPlace(place) {
-  if (place.source.removed || (state.texts.length && !state.texts.includes(place.source))) return;
-  if (place.source !== sourceView.source) showText(place.source);
-  sourceView.goTo(place);
+function showSpan(reply, span, focus = span) {
+  const { source } = reply.locate(...span);
+  if (source.removed || (state.texts.length && !state.texts.includes(source))) return;
+  if (source !== sourceView.source) showText(source);
+  const counted = (each) => {
+    const { start, end } = reply.locate(...each);
+    return { start: source.index(start), end: source.index(end) };
+  };
+  sourceView.goTo({ ...counted(span), focus: counted(focus) });
 }
 
-/** Where a word came from. Null for the product's own wording. */
-export function origin(word) {
-  return word.quotes ?? strongest(word.weights)[0]?.[0] ?? null;
+/** The span that a word came from. Null for the product's own wording. */
+export function origin(reply, word) {
+  const [[start] = []] = strongest(word.weights);
+  return word.quotes ?? (start === undefined ? null : [start, reply.ends.get(start)]);
 }
 
+function isColumnName(reply, [offset]) {
+  const { source, start } = reply.locate(offset);
+  return source.isInHeader(source.index(start));
+}
+
+/** A column's name leads to the cell that follows it, so that the pane stays at that row. */
 export function showWord(reply, word) {
   showReply(reply, [word]);
-  if (origin(word) !== null) showPlace(reply.locate(origin(word)));
   matrixView.follow(word);
+  const own = origin(reply, word);
+  if (!own) return;
+  if (!isColumnName(reply, own)) return showSpan(reply, own);
+  const later = reply.words.slice(reply.words.indexOf(word)).map((each) => origin(reply, each));
+  const cell = later.find((span) => span && !isColumnName(reply, span));
+  if (cell || reply.ending) showSpan(reply, cell ?? own);
 }
 
-/** Show a whole reply, at its evidence or at the first word that it drew on. */
+/** The words of a citation that must be seen when it is too long or too wide to see whole. */
+function focusIn(reply, { start, end }) {
+  const origins = reply.words.map((word) => origin(reply, word)).filter(Boolean);
+  const endsInAnswer = reply.isFree || origins.some((span) => isColumnName(reply, span));
+  const spans = [...(reply.span ? [[reply.span.start, reply.span.end]] : []), ...reply.cells];
+  return [...spans, ...(endsInAnswer ? origins.reverse() : [])].find((span) => start <= span[0] && span[1] <= end);
+}
+
+/** Show a whole reply: at its cell, at its evidence or at the first word that it drew on. */
 export function turnTo(reply) {
   reply.cited = null;
   showReply(reply);
-  const first = reply.words.find((word) => origin(word) !== null);
-  if (reply.evidence) showPlace(reply.locate(reply.evidence.start, reply.evidence.end));
-  else if (first) showPlace(reply.locate(origin(first)));
+  const { span, cells, citations: [cited] } = reply;
+  const first = reply.words.map((word) => origin(reply, word)).find(Boolean);
+  if (cells.length) showSpan(reply, span ? [span.start, span.end] : cells[0]);
+  else if (cited) showSpan(reply, [cited.start, cited.end], focusIn(reply, cited));
+  else if (first) showSpan(reply, first);
 }
 
 export function showCitation(reply, citation) {
   reply.cited = citation;
   openSource();
   showReply(reply);
-  showPlace(reply.locate(citation.start, citation.end));
+  showSpan(reply, [citation.start, citation.end], focusIn(reply, citation));
 }
 
 export function pointAtWord(reply, word) {
   showWord(reply, word);
   word.span.classList.add("pointed");
   marked.push(word.span);
-  const top = strongest(word.weights).slice(0, 3);
-  const named = top.map(([start, weight]) => `${reply.label(start)} ${percent(weight)}`);
-  if (top.length) ui.readout.value = `${word.text} ← ${named.join(", ")}`;
-  else if (word.quotes !== null) ui.readout.value = `${word.text} is quoted from the text`;
+  const span = origin(reply, word);
+  if (!span) return;
+  const looked = strongest(word.weights).slice(0, 3).map(([start, weight]) => `${reply.label(start)} ${percent(weight)}`);
+  const facts = [`${word.text} is ${word.quotes ? "quoted" : "the model's word"}.`];
+  if (reply.locate(...span).source.removed) facts.push("Its text was removed.");
+  else if (looked.length) facts.push(`The model looked at ${looked.join(", ")}`);
+  ui.readout.value = facts.join(" ");
 }
 
-/** Light the reply words that drew on the source word under the pointer. */
+/** Light the reply words that quote the source word under the pointer, or that looked at it. */
 function pointAtSource(event) {
   if (!shown?.ending) return;
   const start = sourceView.wordAt(shown, event);
@@ -109,49 +133,19 @@ function pointAtSource(event) {
   unmark();
   if (start === null) return light(shown.words);
   light(shown.words, start);
-  const share = (word) => (word.quotes === start ? 1 : word.weights.get(start));
-  const drew = shown.words.filter((word) => share(word) >= LEVELS[0]);
-  for (const word of drew) {
-    word.span.style.setProperty("--weight", Math.sqrt(share(word)));
-    word.span.classList.add("drew");
-    marked.push(word.span);
-  }
-  const named = drew.map((word) => `${word.text} ${word.quotes === start ? "(quoted)" : percent(share(word))}`);
-  ui.readout.value = `${shown.label(start)} → ${named.join(", ") || "not used"}`;
+  const quoting = shown.words.filter(({ quotes }) => quotes && quotes[0] < shown.ends.get(start) && start < quotes[1]);
+  const looking = shown.words.filter((word) => word.weights.get(start) >= LEVELS[0]);
+  for (const word of looking) word.span.style.setProperty("--weight", Math.sqrt(word.weights.get(start)));
+  for (const word of looking) word.span.classList.add("drew");
+  for (const word of quoting) word.span.classList.add("pointed");
+  marked.push(...[...quoting, ...looking].map((word) => word.span));
+  const named = looking.map((word) => `${word.text} ${percent(word.weights.get(start))}`);
+  const facts = [`${shown.label(start)} is ${quoting.length ? "" : "not "}quoted.`];
+  if (named.length) facts.push(`The model looked here for ${named.join(", ")}`);
+  ui.readout.value = facts.join(" ");
 }
 
-/** "source", "plain" or "matrix". */
-function setView(view) {
-  for (const button of ui.view.children) button.setAttribute("aria-pressed", button.value === view);
-  ui.source.hidden = view === "matrix";
-  ui.matrixPane.hidden = view !== "matrix";
-  setFolded(false);
-  if (view !== "matrix") sourceView.show(sourceView.source, view);
-  showReply(shown);
-}
-
-export function openSource() {
-  setView(sourceView.style);
-}
-
-/** Only where the map stands under the chat does folding it show. */
-function setFolded(folded) {
-  root.classList.toggle("folded", folded);
-  ui.fold.textContent = folded ? "Show" : "Hide";
-  ui.fold.setAttribute("aria-expanded", !folded);
-  if (sourceView.goal) sourceView.goTo(sourceView.goal);
-}
-
-for (const button of ui.view.children) button.onclick = () => setView(button.value);
-ui.fold.onclick = () => setFolded(!root.classList.contains("folded"));
-ui.outline.onchange = () => {
-  sourceView.goal = null;
-  openSource();
-  const { target } = ui.outline.selectedOptions[0];
-  if (target) sourceView.scrollTo(target, 0);
-};
-// So that the same entry can be chosen again. A reset on each change would trap the arrow keys.
-ui.outline.onblur = ui.outline.onpointerdown = () => (ui.outline.selectedIndex = 0);
+ui.view.addEventListener("click", () => showReply(shown));
 ui.zoom.oninput = ui.allWords.onchange = () => matrixView.show(shown);
 ui.source.addEventListener("pointermove", pointAtSource);
 ui.source.addEventListener("pointerdown", pointAtSource);

@@ -38,6 +38,9 @@ export class MatrixView {
     };
     this.canvas.addEventListener("pointermove", point);
     this.canvas.addEventListener("pointerdown", point);
+    this.canvas.addEventListener("pointerleave", ({ pointerType }) => {
+      if (pointerType !== "touch") point({ offsetX: 0, offsetY: 0 });
+    });
   }
 
   get cell() {

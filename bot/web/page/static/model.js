@@ -1,6 +1,6 @@
 // The data behind the page.
 
-import { lastAtMost, shorten, ui } from "./dom.js";
+import { lastAtMost, ui } from "./dom.js";
 import { host } from "./host.js";
 
 export const setup = host.setup;
@@ -19,19 +19,53 @@ const COUNTED = /[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}]|[\p{L}\p{N}][^\s\p{sc=Han}\p
 /** A text that replies point into. Its offsets count characters, as Python's do. */
 export class Source {
   constructor(text, name) {
-    Object.assign(this, { name, keys: [], asked: false, removed: false });
+    Object.assign(this, { name, label: name, keys: [], asked: false, removed: false, original: null });
     this.hold(text);
-    const opening = text.trimStart().slice(0, 400).replace(/^#+ /, "").split("\n")[0];
-    this.label = name ?? shorten(opening.replace(/\s+/g, " ").trim(), 28);
     const words = text.match(COUNTED)?.length ?? 0;
     this.size = `${words.toLocaleString("en")} ${words === 1 ? "word" : "words"}`;
   }
 
   hold(text) {
-    Object.assign(this, { text, drawings: {} });
+    Object.assign(this, { text, drawings: {}, blocks: null, headers: [], goal: null });
+    this.pages = [0, ...Array.from(text.matchAll(/\f/g), (match) => match.index + 1)];
     // JavaScript counts an emoji as two.
     const wide = [...text.matchAll(/[\u{10000}-\u{10ffff}]/gu)];
     this.wide = wide.map((match, before) => match.index - before);
+  }
+
+  /** Let go of the text and its file. The replies that drew on it keep their words. */
+  drop() {
+    this.reopening?.abort();
+    Object.assign(this, { removed: true, original: null, file: null });
+    this.hold("");
+  }
+
+  /** From layout.py. Their spans are made to count as JavaScript does. */
+  takeBlocks(blocks) {
+    const counted = (part) => (Array.isArray(part) ? part.map((at) => this.index(at)) : part);
+    for (const block of blocks) block.cells = block.cells.map((parts) => parts.map(counted));
+    this.blocks = blocks;
+    this.headers = blocks.filter((block) => block.head).map(extentOf);
+  }
+
+  isInHeader(index) {
+    return this.headers.some(({ start, end }) => start <= index && index < end);
+  }
+
+  /** Its sections and its pages, each with the goal that the pane goes to. */
+  outline() {
+    const groups = { Sections: [] };
+    for (const block of this.blocks) {
+      const spelled = (part) => (Array.isArray(part) ? this.text.slice(...part) : part);
+      const text = () => block.cells.map((parts) => parts.map(spelled).join("")).join(" ");
+      if (block.kind === "page") {
+        const start = this.pages[block.number - 1];
+        (groups[`${block.word}s`] ??= []).push({ text: text(), depth: 0, start, end: start, below: 40 });
+      } else if (block.kind === "title" || block.kind === "heading") {
+        groups.Sections.push({ text: text(), depth: block.level, ...extentOf(block), below: 16 });
+      }
+    }
+    return groups;
   }
 
   index(offset) {
@@ -44,9 +78,13 @@ export class Source {
 
   /** As the server takes it: by its key, or whole. */
   sent(whole) {
-    const { name, asked } = this;
-    return { key: this.keys.at(-1), name, asked, model: model().name, text: whole ? this.text : null };
+    return { key: this.keys.at(-1), name: this.name, model: model().name, text: whole ? this.text : null };
   }
+}
+
+function extentOf({ cells }) {
+  const spans = cells.flat().filter(Array.isArray);
+  return { start: spans[0]?.[0] ?? 0, end: spans.at(-1)?.[1] ?? 0 };
 }
 
 /** One reply. Its offsets point into all the texts that there were, joined. */
@@ -58,7 +96,7 @@ export class Reply {
     this.words = [];
     this.read = new Set(); // the start of each source word that the model read
     this.ends = new Map(); // the start of each source word that was read or quoted -> its end
-    Object.assign(this, { kind: null, notes: [], evidence: null, passages: [] });
+    Object.assign(this, { kind: null, notes: [], evidence: null, span: null, cells: [], citations: [], passages: [] });
     this.ending = null; // "stop", "length", "stopped" or "broken"
   }
 
@@ -71,13 +109,14 @@ export class Reply {
     const text = token.text.trimStart();
     if (!token.joins) {
       const space = token.text.slice(0, token.text.length - text.length);
-      this.words.push({ space, text: "", pieces: 0, copied: 0, weights: new Map(), quotes: null });
+      this.words.push({ space, text: "", pieces: 0, copied: 0, weights: new Map(), quotes: null, answers: false });
     }
     const word = this.words.at(-1);
-    if (token.quotes && !word.weights.size) {
-      word.quotes ??= token.quotes[0];
-      this.ends.set(...token.quotes);
+    if (token.quotes) {
+      word.quotes = [word.quotes?.[0] ?? token.quotes[0], token.quotes[1]];
+      if (!this.read.has(token.quotes[0])) this.ends.set(...token.quotes);
     }
+    word.answers ||= Boolean(token.answers);
     // A word's figures are the mean of its pieces'. A closing comma or full stop does not count.
     if (token.weights.length && (!word.pieces || /[\p{L}\p{N}]/u.test(text))) {
       const share = 1 / ++word.pieces;
@@ -101,12 +140,26 @@ export class Reply {
 
   label(offset) {
     const { source, start, end } = this.locate(offset);
-    return source.slice(start, end).replace(/\s+/g, " ");
+    return source.removed ? "(removed)" : source.slice(start, end).replace(/\s+/g, " ");
   }
 
   /** Such as "lease.pdf, page 2, Deposit". */
   placeOf({ start, end, place }) {
     return [this.locate(start, end).source.label, place].filter(Boolean).join(", ");
+  }
+
+  get passagesTitle() {
+    return this.citations.length ? "Other close passages" : "The closest passages";
+  }
+
+  /** Whether it came to its end, and was not stopped or broken off. */
+  get isWhole() {
+    return this.ending === "stop" || this.ending === "length";
+  }
+
+  /** Whether the model wrote words of its own. */
+  get isFree() {
+    return this.words.some((word) => word.weights.size && !word.quotes);
   }
 
   /** All that the user must know besides its words. */

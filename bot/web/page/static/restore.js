@@ -1,14 +1,15 @@
 // Put the chat that was kept back on the page.
 
 import { giveBack } from "./composer.js";
-import { root, ui } from "./dom.js";
-import { controls } from "./keep.js";
-import { appendTurn, report } from "./log.js";
-import { showText, sourceView, turnTo } from "./map.js";
+import { root } from "./dom.js";
+import { insertTurn, report } from "./log.js";
+import { turnTo } from "./map.js";
 import { Reply, Source, state } from "./model.js";
 import { call } from "./server.js";
+import { restoreSettings } from "./settings.js";
 import { addText, choose } from "./texts.js";
 import { addToken, drawEnd, takesMap } from "./turns.js";
+import { setView, showText, sourceView } from "./views.js";
 
 async function restoreSource({ text, ...facts }) {
   if (text === null && !facts.removed) {
@@ -18,18 +19,19 @@ async function restoreSource({ text, ...facts }) {
 }
 
 export async function restore(kept) {
-  for (const [at, each] of controls().entries()) each[each.type === "checkbox" ? "checked" : "value"] = kept.controls[at];
-  if (ui.model.selectedIndex < 0) ui.model.selectedIndex = 0;
+  restoreSettings(kept.controls);
+  setView(kept.view);
   for (const draft of kept.drafts.reverse()) giveBack(draft);
   root.inert = true;
   const sources = await Promise.all(kept.sources.map(restoreSource));
   root.inert = false;
   sources.filter((source) => !source.removed).forEach(addText);
   choose(state.texts.filter((source) => source.asked));
-  for (const { turn, brought, places, facts, tokens } of kept.turns) {
-    Object.assign(turn, { draft: null, brought: brought.map((at) => sources[at]), reply: new Reply() });
+  for (const { turn, lists, places, facts, tokens } of kept.turns) {
+    Object.assign(turn, { draft: null, reply: new Reply() });
+    for (const [list, numbers] of lists) turn[list] = numbers.map((at) => sources[at]);
     turn.reply.sources = places.map(([at, start]) => ({ source: sources[at], start }));
-    appendTurn(turn);
+    insertTurn(turn);
     for (const token of tokens) addToken(turn, token);
     Object.assign(turn.reply, facts);
     drawEnd(turn);

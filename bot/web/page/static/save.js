@@ -26,7 +26,7 @@ export function saveJson(reply) {
     source: whole.join("\n\n"),
     texts,
     reply: reply.text,
-    evidence: reply.evidence && [reply.evidence.start, reply.evidence.end],
+    evidence: reply.evidence,
     read: [...reply.read].map((start) => ({ start, end: reply.ends.get(start), text: reply.label(start) })),
     tokens: reply.tokens.map(({ text, copied, weights, quotes }) => ({ text, copied, attention: weights, quotes })),
   };
@@ -37,17 +37,17 @@ export function saveMarkdown(turns) {
   // Escaped, so that a Markdown viewer shows the text and never runs or restyles it.
   const literal = (text) =>
     text.trim().replace(/[\\`*_[\]<>#|~$&]|^[=+-]{2}/gm, "\\$&").replace(/\r?\n/g, "  \n");
-  const parts = turns.flatMap(({ draft, said, label, brought, reply }) => {
+  const parts = turns.flatMap(({ draft, said, label, brought, retells, reply }) => {
     const given = draft
       ? [...draft.files.map((file) => file.name), draft.message]
       : [...brought.map((source) => source.name ?? (source.text || source.label)), said];
-    const cited = [reply.evidence, ...reply.passages].filter(Boolean);
+    const cited = (each) => literal(`${reply.placeOf(each)}: ${each.text}`);
+    const close = reply.passages.map((each) => `- ${cited(each)}`).join("\n");
     return [
-      "## You",
-      ...[...given, label].map(literal),
-      "## gistbot",
+      ...(retells ? [`### ${label}`] : ["## You", ...[...given, label].map(literal), "## gistbot"]),
       literal(reply.text),
-      ...cited.map((each) => `> ${literal(`${reply.placeOf(each)}: ${each.text}`)}`),
+      ...reply.citations.map((each) => `> ${cited(each)}`),
+      close && `${reply.passagesTitle}, which may not hold the answer:\n\n${close}`,
       ...[...reply.remarks, ...(reply.ending ? [] : ["Not finished yet."])].map((each) => `*${literal(each)}*`),
     ];
   });

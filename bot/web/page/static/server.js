@@ -1,6 +1,8 @@
 // Calls to the functions in panel.py.
 
+import { pause } from "./dom.js";
 import { host } from "./host.js";
+import { setup } from "./model.js";
 
 /** The server read a request and turned it down, so the same again would fare no better. */
 export class Refusal extends Error {}
@@ -26,11 +28,48 @@ export async function callOn(name, source) {
   return (answer.resend ? await call(name, source.sent(true)) : answer).result;
 }
 
-/** The events of one reply. They are fetched as fast as they are made, whatever the reader's pace. */
-export async function* exchange(ask, texts, files, signal, whole = false) {
-  const body = { ...ask, texts: texts.map((source) => source.sent(whole)) };
-  const form = { binary: true, data: { ...files, ask: JSON.stringify(body) } };
-  const started = call("start", files.length ? form : body);
+/** Try for as long as it is wanted, and wait longer after each failure. */
+export async function insist(isWanted, attempt, onFailure) {
+  for (let wait = 500; isWanted(); ) {
+    try {
+      await attempt();
+    } catch (error) {
+      onFailure(error);
+      await pause((wait = Math.min(2 * wait, 30_000)));
+    }
+  }
+}
+
+/** Refuse here what the server would refuse only after the whole upload. */
+export async function checkFiles(files) {
+  if (files.reduce((sum, file) => sum + file.size, 0) > setup.maxFileBytes) {
+    const limit = `over the limit of ${setup.maxFileBytes / 1e6} MB`;
+    throw new Refusal(files[1] ? `These files are ${limit}. Send fewer at once.` : `${files[0].name} is ${limit}. Split it.`);
+  }
+  for (const file of files) {
+    await file.slice(0, 1).arrayBuffer().catch(() => {
+      throw new Refusal(`${file.name} could not be opened. Attach it again.`);
+    });
+  }
+}
+
+/** As Gradio takes files. */
+export function formOf(files, fields = {}) {
+  return { binary: true, data: { ...files, ...fields } };
+}
+
+/** The events of one reply. The texts are sent whole only if the server has forgotten one. */
+export async function* exchange(ask, { texts, asked }, files, signal, whole = false) {
+  const body = { ...ask, texts: texts.map((source) => ({ ...source.sent(whole), asked: asked.includes(source) })) };
+  for await (const event of eventsOf("start", files.length ? formOf(files, { ask: JSON.stringify(body) }) : body, signal)) {
+    if (event.type === "resend") yield* exchange(ask, { texts, asked }, files, signal, true);
+    else yield event;
+  }
+}
+
+/** Start a job. Its events are fetched as fast as they are made, whatever the reader's pace. */
+export async function* eventsOf(name, data, signal) {
+  const started = call(name, data);
   const stopped = new Promise((_, fail) => signal.addEventListener("abort", () => fail(signal.reason)));
   stopped.catch(() => started).then(({ job }) => host.server.stop(job), () => {});
   const { job } = await Promise.race([stopped, started]);
@@ -47,13 +86,12 @@ export async function* exchange(ask, texts, files, signal, whole = false) {
     batch = await Promise.race([stopped, batch.next]);
     for (const event of batch.events) {
       if (signal.aborted) throw signal.reason;
-      if (event.type === "resend") yield* exchange(ask, texts, files, signal, true);
-      else yield event;
+      yield event;
     }
   }
 }
 
 export function forgetOnServer(sources) {
-  const keys = sources.flatMap((source) => source.keys);
+  const keys = sources.flatMap(({ keys, original }) => (original ? [...keys, original.key] : keys));
   if (keys.length) host.server.forget({ keys });
 }

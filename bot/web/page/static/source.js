@@ -1,116 +1,170 @@
-// The pane that shows one text. It is lit with CSS highlights, which change no element, so an
-// update costs the same in a long document as in a short one.
+// The pane that shows one text, as Source, Original or Plain. Each text has a goal: the span that
+// the pane is at. So the reader's place outlasts a change of view, of text or of size.
 
-import { calm, make, shorten } from "./dom.js";
+import { calm } from "./dom.js";
 import { Drawing } from "./drawing.js";
+import { Pages } from "./original.js";
+import { callOn, insist } from "./server.js";
+
+const EDGE = 8; // pixels that are left free around a goal
 
 export class SourceView {
-  constructor(pane, outline) {
-    Object.assign(this, { pane, outline, source: null, style: "source", drawing: null });
-    Object.assign(this, { marks: [], goal: null, painted: [] });
+  /** `onChange` is called when what it shows has changed. */
+  constructor(pane, onChange) {
+    Object.assign(this, { pane, onChange, source: null, style: "source", drawing: null });
+    Object.assign(this, { marks: [], painted: [], isRough: false });
   }
 
-  /** `style` is "source" or "plain". Marks and a goal that come before the drawing wait for it. */
-  async show(source, style = this.style) {
-    if (source === this.source && style === this.style) return;
-    if (source !== this.source) this.goal = null;
-    Object.assign(this, { source, style });
-    this.place(null);
-    if (!source) return;
-    const laidOut = style === "source" && source.keys.length;
-    const drawing = await (source.drawings[style] ??= laidOut
-      ? Drawing.laidOut(source).catch(() => {
-          delete source.drawings[style];
-          return Drawing.plain(source);
-        })
-      : Drawing.plain(source));
-    if (source === this.source && style === this.style) this.place(drawing);
+  /** The style in which the text can be shown. */
+  get view() {
+    return this.style === "original" && !this.source?.original ? "source" : this.style;
   }
 
-  place(drawing) {
-    this.drawing = drawing;
-    this.pane.setAttribute("aria-busy", Boolean(this.source && !drawing));
-    this.pane.replaceChildren(...(drawing?.parts ?? []));
-    this.pane.scrollTop = 0;
-    this.list(drawing ? { Sections: drawing.headings, Pages: drawing.pages } : {});
+  /** Marks and a goal that come before the drawing wait for it. */
+  show(source = this.source, style = this.style) {
+    this.keepingPlace(() => {
+      Object.assign(this, { source, style });
+      this.pane.dataset.view = this.view;
+      const drawing = source && this.drawingOf(source);
+      this.pane.setAttribute("aria-busy", Boolean(source && !drawing));
+      if (drawing === this.drawing) return;
+      this.drawing = drawing;
+      this.pane.replaceChildren(...(drawing?.parts ?? []));
+      this.pane.scrollTo(0, 0);
+      this.paint(this.marks);
+    });
+    if (source) this.layOut(source);
+    this.onChange();
+  }
+
+  /** A text that has no layout, or whose layout failed so far, is drawn line by line. */
+  drawingOf(source) {
+    const { drawings, text, blocks } = source;
+    if (this.view === "original") return (drawings.original ??= new Pages(source, this.pane, () => this.takePage()));
+    if (this.view === "source" && blocks) return (drawings.source ??= new Drawing(text, blocks));
+    if (this.view === "source" && source.keys.length && !source.layoutFailed) return null;
+    return (drawings.plain ??= Drawing.plain(text));
+  }
+
+  /** Every view needs the blocks, for the outline. */
+  async layOut(source) {
+    if (source.isLayingOut) return;
+    source.isLayingOut = true;
+    const redraw = () => source === this.source && this.show();
+    await insist(
+      () => source === this.source && source.keys.length && !source.blocks,
+      async () => redraw(source.takeBlocks(JSON.parse(await callOn("draw", source)))),
+      () => redraw((source.layoutFailed = true)),
+    );
+    source.isLayingOut = false;
+  }
+
+  /** Until its page came, the goal was only roughly known. */
+  takePage() {
     this.paint(this.marks);
-    if (this.goal) this.goTo(this.goal);
-  }
-
-  list(groups) {
-    this.outline.replaceChildren(new Option("Outline"));
-    for (const [label, entries] of Object.entries(groups).filter(([, some]) => some.length > 1)) {
-      const group = this.outline.appendChild(make("optgroup", "", "", { label }));
-      for (const { node, depth } of entries) {
-        const text = "\u2003".repeat(Math.max(depth - 1, 0)) + shorten(node.textContent, 60);
-        group.append(make("option", "", text, { target: node }));
-      }
-    }
-    this.outline.hidden = this.outline.length === 1;
-  }
-
-  range({ source, start, end }) {
-    return source === this.source ? this.drawing?.range(source.index(start), source.index(end)) : null;
+    const start = this.source?.goal?.start;
+    if (this.isRough && this.isAt({ start, end: start })) this.scroll(false);
+    else this.isRough = false; // the reader has moved on
+    this.onChange();
   }
 
   /** Each mark is a place, with the name of its highlight. */
   paint(marks) {
     this.marks = marks;
     for (const undo of this.painted.splice(0)) undo();
-    for (const mark of marks) {
-      const range = this.range(mark);
-      if (range) this.painted.push(highlight(`gist-${mark.name}`, range));
+    for (const { name, source, start, end } of marks) {
+      if (source !== this.source || !this.drawing) continue;
+      this.painted.push(this.drawing.light(name, source.index(start), source.index(end)));
     }
   }
 
-  /** Bring a place into sight. */
-  goTo(place) {
-    this.goal = place;
-    const range = this.range(place);
-    if (!range || !this.pane.clientHeight) return;
-    const [words, pane] = [range.getBoundingClientRect(), this.pane.getBoundingClientRect()];
-    if (words.top >= pane.top + 8 && words.bottom <= pane.bottom - 8) return;
-    this.scrollTo(range, Math.max(0, Math.min(pane.height / 3, (pane.height - words.height) / 2)));
+  /** The part of the screen that shows the text. */
+  get sight() {
+    const { left, top } = this.pane.getBoundingClientRect();
+    return { left, top, right: left + this.pane.clientWidth, bottom: top + this.pane.clientHeight };
   }
 
-  scrollTo(target, margin) {
+  boxOf(span) {
+    return span && this.pane.clientHeight ? this.drawing?.box(span.start, span.end) : null;
+  }
+
+  isAt(goal) {
+    const [box, { top, bottom }] = [this.boxOf(goal), this.sight];
+    return Boolean(box) && box.bottom > top + (box.covered ?? 0) && box.top < bottom;
+  }
+
+  /** Make a change that loses the scroll position, and come back to the same words. */
+  keepingPlace(change) {
+    const { source, drawing, pane, sight } = this;
+    if (drawing && pane.clientHeight) {
+      if (!this.isAt(source.goal)) source.goal = pane.scrollTop ? drawing.first(sight) : null;
+      const box = this.boxOf(source.goal);
+      if (box && !box.isRough) source.goal.below = box.top - sight.top;
+    }
+    const before = [pane.clientHeight, pane.scrollHeight].join();
+    change();
+    if (drawing !== this.drawing || before !== [pane.clientHeight, pane.scrollHeight].join()) this.scroll(false);
+  }
+
+  /**
+   * A goal is a span as JavaScript counts. It is brought into sight, or to `below` pixels under the
+   * pane's top. Where it does not fit, its `focus` is.
+   */
+  goTo(goal) {
+    this.source.goal = goal;
+    this.scroll(!calm.matches);
+  }
+
+  scroll(smoothly) {
     const { pane } = this;
-    const distance = () => target.getBoundingClientRect().top - pane.getBoundingClientRect().top - margin;
-    const near = Math.abs(distance()) < pane.clientHeight && !calm.matches;
-    pane.scrollBy({ top: distance(), behavior: near ? "smooth" : "auto" });
-    // Parts that come into sight take their true height, which moves the target.
+    cancelAnimationFrame(this.frame);
+    const way = this.way();
+    if (!way) return;
+    const isNear = smoothly && Math.abs(way.top) < pane.clientHeight;
+    if (way.top || way.left) pane.scrollBy({ ...way, behavior: isNear ? "smooth" : "auto" });
+    // Parts that come into sight take their true height, which moves the goal.
     const settle = (frames) => {
-      pane.scrollTop += target.collapsed || target.isConnected === false ? 0 : distance();
+      pane.scrollBy(this.way() ?? {});
       if (frames) this.frame = requestAnimationFrame(() => settle(frames - 1));
     };
-    cancelAnimationFrame(this.frame);
-    if (!near) settle(3);
+    if (!isNear && way.top) settle(3);
+  }
+
+  /** How far to scroll to the goal. */
+  way() {
+    const { sight, source } = this;
+    const whole = this.boxOf(source?.goal);
+    this.isRough = Boolean(whole?.isRough);
+    if (!whole) return null;
+    const [{ below }, focus] = [source.goal, this.boxOf(source.goal.focus) ?? whole];
+    const top = sight.top + (whole.covered ?? 0);
+    const left = shift([whole.left, whole.right], [focus.left, focus.right], [sight.left, sight.right]);
+    if (below !== undefined) {
+      const room = Math.max(sight.bottom - sight.top - (whole.bottom - whole.top) - EDGE, 0);
+      return { left, top: whole.top - Math.max(top, sight.top + Math.min(below, room)) };
+    }
+    if (this.isRough && this.isAt(source.goal)) return null;
+    return { left, top: shift([whole.top, whole.bottom], [focus.top, focus.bottom], [top, sight.bottom]) };
   }
 
   /** The start of the word under the pointer, among those that `reply` read or quoted. */
   wordAt(reply, { target, clientX: x, clientY: y }) {
     if (!target.extent) return null;
-    const under = (box) => box.left <= x && x <= box.right && box.top - 4 <= y && y <= box.bottom + 4;
-    for (const start of reply.ends.keys()) {
-      const place = reply.locate(start);
-      const index = place.source.index(place.start);
-      if (index < target.extent[0] || index >= target.extent[1]) continue;
-      if ([...(this.range(place)?.getClientRects() ?? [])].some(under)) return start;
+    const under = (box) => box.left <= x && x <= box.right && box.top - 2 <= y && y <= box.bottom + 2;
+    for (const offset of reply.ends.keys()) {
+      const { source, start, end } = reply.locate(offset);
+      const index = source.index(start);
+      if (source !== this.source || index < target.extent[0] || index >= target.extent[1]) continue;
+      if (this.drawing.boxesIn(target, index, source.index(end)).some(under)) return offset;
     }
     return null;
   }
 }
 
-/** Returns what undoes it. A browser without highlights gets the whole paragraph marked. */
-function highlight(name, range) {
-  if (!CSS.highlights) {
-    const { classList } = range.startContainer.parentNode;
-    classList.add(name);
-    return () => classList.remove(name);
-  }
-  if (!CSS.highlights.has(name)) CSS.highlights.set(name, new Highlight());
-  const ranges = CSS.highlights.get(name);
-  ranges.priority = name === "gist-pointer" ? 1 : 0;
-  ranges.add(range);
-  return () => ranges.delete(range);
+/** Along one axis: how far to scroll so that the whole is in sight, or its focus if that is too much. */
+function shift(whole, focus, [low, high]) {
+  const room = high - low;
+  const [start, end] = whole[1] - whole[0] <= room - 2 * EDGE ? whole : focus;
+  if (start >= low && end <= high) return 0;
+  return start - low - Math.max(Math.min(room / 3, (room - (end - start)) / 2), EDGE);
 }

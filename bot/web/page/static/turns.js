@@ -1,36 +1,51 @@
 // A turn from Send to the end of its reply. Turns wait for each other, so none cuts another short.
 
 import { checkDraft, giveBack } from "./composer.js";
-import { make, ui } from "./dom.js";
-import { appendTurn, drawEnding, drawProgress, drawReply, drawSaid, drawWord, keepUp, removeTurn, report } from "./log.js";
-import { origin, shown, showReply, showText, showWord, turnTo } from "./map.js";
+import { make, pause, ui } from "./dom.js";
+import { drawEnding, drawProgress, drawRemarks, drawReply, drawSaid, drawStage, drawWord, insertTurn, keepUp, removeTurn, report } from "./log.js";
+import { origin, shown, showReply, showWord, turnTo } from "./map.js";
 import { model, Reply, setup, Source, state } from "./model.js";
 import { callOn, exchange, Refusal } from "./server.js";
+import { decoding, shape } from "./settings.js";
 import { addText, choose } from "./texts.js";
+import { showText, takeOriginal } from "./views.js";
 
 const PACE = 45; // milliseconds a token
+const OWN_WORDS = "In its own words";
+const SUMMARIES = ["summary", "points", "headline"];
 const { runs } = state;
 
 /** `label` stands in the chat for a control's request, which has no message. */
 export function send({ message = "", pasted = "", files = [], label = "" }) {
-  const shape = { length: ui.length.value, style: ui.style.value || "prose" };
-  const turn = { draft: { message, pasted, files }, said: "", brought: [], label, shape, reply: new Reply() };
-  appendTurn(turn);
+  const turn = { draft: { message, pasted, files }, said: "", brought: [], label, shape: shape(), reply: new Reply() };
+  insertTurn(turn);
   enqueue({ turn });
 }
 
 /** Ask again. Greedy decoding would only repeat a finished reply, so that is sampled. */
 function retry(turn) {
+  if (!hasItsTexts(turn)) return;
   const earlier = turn.reply;
   turn.reply = new Reply();
   earlier.node.replaceWith(drawReply(turn.reply));
   turn.reply.node.firstChild.focus({ preventScroll: true });
-  const samples = isWhole(earlier) && !(Number(ui.settings.beams.value) > 1);
+  const samples = earlier.isWhole && !(Number(ui.settings.beams.value) > 1);
   enqueue({ turn, earlier, more: samples ? { temperature: 0.8, top_p: 0.9 } : {} });
 }
 
-function isWhole(reply) {
-  return reply.ending === "stop" || reply.ending === "length";
+/** Under a summary, add the same summary as the model words it. */
+function retell(turn) {
+  if (!hasItsTexts(turn)) return;
+  const retelling = { ...turn, brought: [], label: OWN_WORDS, retells: true, reply: new Reply() };
+  insertTurn(retelling, turn);
+  retelling.reply.node.firstChild.focus({ preventScroll: true });
+  enqueue({ turn: retelling });
+}
+
+function hasItsTexts({ asked }) {
+  const removed = asked.find((source) => source.removed);
+  if (removed) report(`That needs ${removed.label}, which was removed.`);
+  return !removed;
 }
 
 export function stop() {
@@ -46,40 +61,48 @@ async function enqueue(run) {
   ui.stop.hidden = true;
 }
 
+/** A new message goes to the texts as they are now. One that is asked again goes to those it had. */
+function scopeOf({ draft, texts, asked }) {
+  if (draft) return { texts: [...state.texts], asked: state.texts.filter((source) => source.asked) };
+  return { texts: texts.filter((source) => !source.removed), asked };
+}
+
+/** A retelling is asked as its summary was, and is no part of any later turn's history. */
 function request(turn, texts, more) {
-  const numbers = [...new FormData(ui.settings)].filter(([, value]) => value !== "");
-  const before = state.turns.slice(0, state.turns.indexOf(turn)).slice(-setup.remembered);
+  const earlier = state.turns.slice(0, state.turns.indexOf(turn) - (turn.retells ? 1 : 0));
   const place = ({ source, start, end }) => (texts.includes(source) ? [texts.indexOf(source), start, end] : null);
+  const history = earlier.filter((each) => !each.retells).slice(-setup.remembered).map(({ said, reply }) => ({
+    message: said,
+    reply: reply.text,
+    place: reply.evidence && place(reply.locate(...reply.evidence)),
+  }));
   return {
     message: turn.draft ? turn.draft.message : turn.said,
     pasted: turn.draft ? turn.draft.pasted : "",
-    with_files: (turn.draft?.files ?? turn.brought).some((each) => each.name),
     model: model().name,
-    history: before.map(({ said, reply }) => ({
-      message: said,
-      reply: reply.text,
-      place: reply.evidence && place(reply.locate(reply.evidence.start, reply.evidence.end)),
-    })),
-    free: ui.free.checked,
+    history,
+    free: ui.free.checked || Boolean(turn.retells),
     ...turn.shape,
     ...more,
-    ...Object.fromEntries(numbers.map(([name, value]) => [name, Number(value)])),
+    ...decoding(),
   };
 }
 
 async function carryOut({ turn, earlier, more, control: { signal } }) {
   const { reply, draft } = turn;
+  const known = earlier?.isWhole === false ? earlier.tokens.length : 0; // the reader has seen these
   let failure = null;
   try {
     if (draft) await checkDraft(draft);
     if (signal.aborted) throw signal.reason;
-    const texts = [...state.texts];
-    for await (const event of exchange(request(turn, texts, more), texts, draft?.files ?? [], signal)) {
+    const scope = scopeOf(turn);
+    for await (const event of exchange(request(turn, scope.texts, more), scope, draft?.files ?? [], signal)) {
       const { type, progress, ...facts } = event;
       drawProgress(reply, progress);
-      if (type === "start") begin(turn, texts, facts);
-      if (type === "notes") reply.notes = facts.notes;
-      if (type === "token") await take(turn, facts);
+      if (type === "file") drawStage(reply, `Reading ${facts.name}`);
+      if (type === "start") begin(turn, scope.texts, facts);
+      if (type === "notes") drawRemarks(Object.assign(reply, facts));
+      if (type === "token") await take(turn, facts, reply.tokens.length >= known);
       if (type === "end") Object.assign(reply, facts, { ending: facts.reason });
     }
     if (!reply.ending) throw new Error("The reply was lost. Please try again.");
@@ -91,22 +114,25 @@ async function carryOut({ turn, earlier, more, control: { signal } }) {
   if (turn.draft) withdraw(turn, failure);
   else finish(turn, earlier);
   if (failure) report(failure.message);
-  if (draft && isWhole(reply) && turn.brought.length) suggest(turn.brought.at(-1));
+  if (draft && reply.isWhole && turn.brought.length) suggest(turn.brought.at(-1));
 }
 
 /** The server has the message. `known` are the texts that went with it. */
 function begin(turn, known, { said, texts }) {
-  const sources = texts.map(({ text, name, key, ...each }) => {
+  const sources = texts.map(({ text, name, key, original, ...each }) => {
     const source = known[each.known] ?? new Source(text, name);
     if (!known.includes(source)) addText(source);
     source.keys = [...source.keys.filter((other) => other !== key), key];
+    if (original) takeOriginal(source, original, turn.draft.files[original.file]);
     return source;
   });
   turn.reply.sources = sources.map((source, at) => ({ source, start: texts[at].start }));
+  drawStage(turn.reply, "");
   if (!turn.draft) return;
-  Object.assign(turn, { draft: null, said, brought: sources.filter((_, at) => texts[at].brought) });
-  if (turn.brought.length) choose(sources.filter((_, at) => texts[at].asked));
-  turn.brought.at(-1)?.chip.scrollIntoView({ block: "nearest", inline: "nearest" });
+  const [brought, asked] = ["brought", "asked"].map((fact) => sources.filter((_, at) => texts[at][fact]));
+  Object.assign(turn, { draft: null, said, texts: sources, brought, asked });
+  if (brought.length) choose(asked);
+  brought.at(-1)?.chip.scrollIntoView({ block: "nearest", inline: "nearest" });
   keepUp();
   drawSaid(turn);
 }
@@ -126,14 +152,14 @@ export function takesMap(reply) {
 }
 
 /** Show a token, at a reader's pace unless another message is waiting. */
-async function take(turn, token) {
+async function take(turn, token, isNew) {
   const { reply } = turn;
-  const paced = !ui.instant.checked && !document.hidden && runs.length === 1;
+  const paced = isNew && !ui.instant.checked && !document.hidden && runs.length === 1;
   keepUp(paced);
   addToken(turn, token);
   const word = reply.words.at(-1);
-  if (takesMap(reply) && origin(word) !== null && (paced || reply !== shown)) showWord(reply, word);
-  if (paced) await new Promise((wake) => setTimeout(wake, PACE));
+  if (takesMap(reply) && origin(reply, word) && (paced || reply !== shown)) showWord(reply, word);
+  if (paced) await pause(PACE);
 }
 
 /** A message that never reached the server goes back to the box, and does not look sent. */
@@ -144,22 +170,27 @@ function withdraw(turn, failure) {
 }
 
 export function drawEnd(turn) {
-  drawEnding(turn.reply, () => retry(turn));
+  const { reply } = turn;
+  const again = { onclick: () => retry(turn) };
+  const buttons = [reply.isWhole ? make("button", "quiet retry", "Retry", again) : make("button", "resume", "Resume", again)];
+  const isQuotedSummary = SUMMARIES.includes(reply.kind) && !reply.isFree && !turn.retells;
+  if (isQuotedSummary && reply.isWhole) buttons.push(make("button", "quiet retell", OWN_WORDS, { onclick: () => retell(turn) }));
+  drawEnding(reply, buttons);
 }
 
 /** A Retry takes the earlier reply's place only if it got further. */
 function finish(turn, earlier) {
   const { reply } = turn;
-  const focused = earlier && reply.node.contains(document.activeElement);
-  const worse = earlier && !isWhole(reply) && (isWhole(earlier) || earlier.text.length >= reply.text.length);
+  const focused = (earlier || turn.retells) && reply.node.contains(document.activeElement);
+  const worse = earlier && !reply.isWhole && (earlier.isWhole || earlier.text.length >= reply.text.length);
   keepUp();
   if (worse) reply.node.replaceWith((turn.reply = earlier).node);
   else drawEnd(turn);
-  if (focused) turn.node.querySelector(".retry").focus({ preventScroll: true });
-  if (turn.reply === shown && !shown.evidence) showReply(shown); // where its last word led
+  if (focused) turn.node.querySelector(".retry, .resume").focus({ preventScroll: true });
+  if (turn.reply === shown && !shown.citations.length && !shown.cells.length) showReply(shown); // where its last word led
   else if (takesMap(turn.reply)) turnTo(turn.reply);
   const brought = turn.brought.filter((source) => !source.removed);
-  if (brought.length && !turn.reply.ends.size) showText(brought.at(-1));
+  if (brought.length && !turn.reply.ends.size && !turn.reply.cells.length) showText(brought.at(-1));
 }
 
 async function suggest(source) {
