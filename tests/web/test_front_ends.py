@@ -198,8 +198,9 @@ def test_an_ordinary_message_is_no_chore(root, texts):
     for text in (
         *texts.values(),
         *(path.read_text("utf-8") for path in root.glob("docs/*.md")),
+        f'List the tasks as JSON: {{"tasks": []}}\n{chat}',
         f"Title: Ticket 12\n{chat}",
-        f'Answer in JSON, as {{"answer": "a"}}.\nContext:\n{texts["bridge"]}\n{chat}\nQuestion: Why?',
+        f'Answer in JSON, as {{"title": "a"}}.\nContext:\n{texts["bridge"]}\n{chat}\nQuestion: Why?',
         "How do I generate a search query from the chat?",
         "find where the chat mentions a search query",
     ):

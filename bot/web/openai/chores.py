@@ -39,7 +39,7 @@ def chore_of(messages: Sequence[Said]) -> Chore | None:
 
 def carry_out(chore: Chore, bot: Bot) -> Reply:
     def tokens() -> Tokens:
-        value: list[str] | str | None = chore.empty
+        value: list[str] | str = []  # it has no tags or follow-ups to offer
         if chore.wanted == "title":
             value = yield from _title(chore.turns, bot)
         elif chore.wanted == QUESTION:
@@ -49,7 +49,7 @@ def carry_out(chore: Chore, bot: Bot) -> Reply:
                 filter(None, dict.fromkeys([chore.turns[-1].message, condensed(chore.turns)]))
             )
         as_json = json.dumps({chore.wanted: value}, ensure_ascii=False)
-        yield Token(str(value) if chore.empty is None else as_json)
+        yield Token(as_json if chore.as_json else str(value))
 
     return Reply(tokens(), Status("headline" if chore.wanted == "title" else "questions"))
 

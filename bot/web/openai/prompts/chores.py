@@ -14,10 +14,10 @@ QUESTION = "question"  # the last message, made to stand alone
 
 # A line that holds only a tag, or a few words as a label or a heading.
 _HEADING = re.compile(r"(?m)^[ \t]*(?:<[\w ]{1,30}>|#* ?[\w ]{1,30}:|#+ [\w ]{1,30})[ \t]*$")
-_ROLE = re.compile(r"(?im)^[ \t]*(?:(user|human)|assistant|ai|system): ")
+_ROLE = re.compile(r"(?im)^[ \t]*(?:(user|human)|assistant|ai|system):(?=\s|$)")
 _FOLLOW_UP = re.compile(r"(?im)^[ \t]*<?(?:follow.up|latest|new) \w{1,12}[:>]")
 _CUE = re.compile(r"(?i)\n[ \t]*(?:</\w{1,30}>|<[\w -]{1,30}>|[\w -]{1,30}:)\Z")
-_EXAMPLE = re.compile(r'\{\s*"(\w{1,30})"\s*:\s*([\["])')
+_EXAMPLE = re.compile(r'\{\s*"(queries|title|tags|follow_ups)"\s*:')
 _CONDENSE = re.compile(
     r"(?i)\b(?:re(?:phrase|write)|(?:re)?formulate|condense|generate|turn)\b[^.?]{0,200}"
     r"(?:(?:stand.?alone|self.contained) (?:question|query)|search query)"
@@ -25,9 +25,9 @@ _CONDENSE = re.compile(
 
 
 class Chore(NamedTuple):
-    wanted: str  # `QUESTION`, "title", or any key of a JSON object
+    wanted: str  # `QUESTION`, or a key of `_EXAMPLE`
     turns: Sequence[Turn]
-    empty: list | str | None = None  # where JSON is asked for, the key's value if there is none
+    as_json: bool = False
 
 
 def chore_in(message: str) -> Chore | None:
@@ -52,7 +52,7 @@ def _chore(order: str, turns: list[Turn]) -> Chore | None:
     if not turns:
         return None
     if "json" in words(order) and (example := _EXAMPLE.search(order)):
-        return Chore(example[1], turns, [] if example[2] == "[" else "")
+        return Chore(example[1], turns, as_json=True)
     if wants_question(order):
         return Chore(QUESTION, turns)
     opening = words(" ".join(sentences_of(order)[:1]))
