@@ -45,9 +45,8 @@ def carry_out(chore: Chore, bot: Bot) -> Reply:
         elif chore.wanted == QUESTION:
             value = condensed(chore.turns)
         elif chore.wanted == "queries":
-            value = list(
-                filter(None, dict.fromkeys([chore.turns[-1].message, condensed(chore.turns)]))
-            )
+            wordings = dict.fromkeys([chore.turns[-1].message, condensed(chore.turns)])
+            value = [wording for wording in wordings if wording]
         as_json = json.dumps({chore.wanted: value}, ensure_ascii=False)
         yield Token(as_json if chore.as_json else str(value))
 
