@@ -147,9 +147,10 @@ def test_retry_asks_the_turns_own_texts(visitor, texts):
         box.click()
     (ticked,) = visitor.asked()
     visitor.button("Retry").click()
-    assert (
-        visitor.reply()[:30] in texts["reef"] and visitor.asked() == [ticked] and "Marlow" in ticked
-    )
+    own, other = (set(texts[name].split()) for name in ("reef", "bridge"))
+    words = set(visitor.reply().split())
+    assert words & own - other and not words & other - own
+    assert visitor.asked() == [ticked] and "Marlow" in ticked
 
 
 def test_settings_outlast_a_reload_of_an_empty_chat(visitor):

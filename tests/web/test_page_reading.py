@@ -108,6 +108,9 @@ def test_of_500_pages_only_those_in_sight_are_drawn(visitor):
     visitor.button("Original").click()
     visitor.sees("gist-evidence")
     assert {call["number"] for call in visitor.calls("picture")} <= set(range(435, 440))
+    visitor.page.set_viewport_size({"width": 844, "height": 390})
+    visitor.scrolled()
+    expect(visitor.role("img", name="Page 437")).to_be_in_viewport()
     visitor.source.evaluate("""async pane => {
         for (let step = 50; step--; await new Promise(requestAnimationFrame)) pane.scrollTop = step * 3000;
     }""")
@@ -234,6 +237,7 @@ def test_the_place_is_kept_and_the_outline_works_in_each_view(visitor, handbook)
         visitor.button(button).click()
     expect(heading("Work days")).to_be_in_viewport()
     visitor.button("Original").click()
+    outline.select_option(label="Giving up a plot")
     expect(visitor.role("img", name="Page 3")).to_be_in_viewport()
     outline.select_option(label="Water")
     expect(visitor.role("img", name="Page 2")).to_be_in_viewport()

@@ -13,6 +13,15 @@ export class SourceView {
   constructor(pane, onChange) {
     Object.assign(this, { pane, onChange, source: null, style: "source", drawing: null });
     Object.assign(this, { marks: [], painted: [], isRough: false });
+    // Pages grow with the pane, as when a phone is turned. Not every browser then keeps its place.
+    let [width, share] = [0, 0];
+    const note = () => ([width, share] = [pane.offsetWidth, pane.scrollTop / pane.scrollHeight]);
+    pane.addEventListener("scroll", () => width === pane.offsetWidth && note());
+    new ResizeObserver(() => {
+      const isResized = width && pane.offsetWidth && width !== pane.offsetWidth;
+      if (isResized && this.view === "original") pane.scrollTop = share * pane.scrollHeight;
+      note();
+    }).observe(pane);
   }
 
   /** The style in which the text can be shown. */
