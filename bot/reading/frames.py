@@ -13,6 +13,11 @@ class Frame(NamedTuple):
     bottom: float
     is_label: bool  # one short line, which may head another box
 
+    def heads(self, other: "Frame") -> bool:
+        above = self.left < other.right and other.left < self.right and self.top < other.top
+        beside = self.top < other.bottom and other.top < self.bottom and self.left < other.left
+        return self.is_label and (above or beside)
+
 
 Shapes = list[tuple[int, Frame]]
 

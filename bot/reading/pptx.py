@@ -1,5 +1,6 @@
 """PowerPoint files, one page a slide, each with the speaker's notes."""
 
+from itertools import islice, pairwise
 from typing import Any
 
 from lxml import etree
@@ -16,6 +17,8 @@ SHAPE = (
 )
 DRAWING = "http://schemas.openxmlformats.org/drawingml/2006/main"
 NOTES = "Speaker's notes:"
+SUBHEADING = "\ue004"  # opens the text of a box that heads the next
+TITLES = ("title", "ctrTitle")
 LABEL_WORDS = 6
 PRESENTATION = "ppt/presentation.xml"
 
@@ -33,13 +36,20 @@ def read(data: bytes) -> str:
             pages.append([])
             notes.append([])
         else:
-            pages[-1] += [text.removeprefix("#") for text in written]  # slides' titles are `##`
+            pages[-1] += map(_leveled, written)
     for number, (slide, page) in enumerate(zip(slides, pages, strict=True), 1):
         if not page and slide.find(".//{*}pic") is not None:
             page.append(markdown.not_read(f"slide {number} is a picture"))
         elif number == 1 and slide.find(".//{*}ph[@type='ctrTitle']") is not None:
             page[:] = markdown.outlined(page)
     return markdown.pages(page + _aside(own) for page, own in zip(pages, notes, strict=True))
+
+
+def _leveled(block: str) -> str:
+    """A slide's title is `##`, and the label of one of its lists is `###`."""
+    if block.startswith(SUBHEADING) and not block.endswith((".", "!", ",")):
+        return markdown.heading(3, block[1:])
+    return block.replace(SUBHEADING, "").removeprefix("#")
 
 
 def _aside(notes: list[str]) -> list[str]:
@@ -88,10 +98,16 @@ def _arrange(group: Any, templates: list[Any]) -> None:
     for inner in group.iterchildren("{*}grpSp"):
         _arrange(inner, templates)
     shapes = [each for each in group if _is_content(each)]
-    frames = [_frame(shape, templates) for shape in shapes]
-    if all(frames):
-        ordered = [shapes[at] for at in reading_order(list(filter(None, frames)))]
-        group.extend(sorted(ordered, key=lambda shape: not _is_title(shape)))
+    frames = [frame for shape in shapes if (frame := _frame(shape, templates))]
+    if len(frames) < len(shapes):
+        return
+    order = sorted(reading_order(frames), key=lambda at: _role(shapes[at]) not in TITLES)
+    group.extend(shapes[at] for at in order)
+    for at, following in pairwise(order):
+        listed = len(shapes[following].findall("{*}txBody/{*}p")) > 1
+        if listed and frames[at].heads(frames[following]) and _role(shapes[at]) in (None, "body"):
+            for text in islice(shapes[at].iterfind("{*}txBody//{*}t"), 1):
+                text.text = SUBHEADING + (text.text or "")
 
 
 def _is_content(shape: Any) -> bool:
@@ -99,8 +115,8 @@ def _is_content(shape: Any) -> bool:
     return has_text or next(shape.iter("{*}graphicFrame"), None) is not None
 
 
-def _is_title(shape: Any) -> bool:
-    return attribute(shape.find("*/*/{*}ph"), "type") in ("title", "ctrTitle")
+def _role(shape: Any) -> str | None:
+    return attribute(shape.find("*/*/{*}ph"), "type")
 
 
 def _frame(shape: Any, templates: list[Any]) -> Frame | None:

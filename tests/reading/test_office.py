@@ -195,7 +195,12 @@ def test_a_slides_boxes_are_read_by_their_places(name, data):
     slide.shapes.title.text = "Moving"
     for text, left, top, width in data.draw(st.permutations(LAYOUTS[name])):
         slide.shapes.add_textbox(*map(Inches, (left, top + 2, width, 0.9))).text = text
-    words = " ".join(text for text, *_ in LAYOUTS[name]).split()
+    words = (
+        " ".join(text for text, *_ in LAYOUTS[name])
+        .replace("Gains", "### Gains")
+        .replace("Losses", "### Losses")
+        .split()
+    )
     assert read_bytes(saved(deck), "a.pptx").split() == ["##", "Moving", *words]
 
 
