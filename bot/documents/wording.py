@@ -129,8 +129,8 @@ class _Prose:
 
     def _meaning(self, found: re.Match) -> Iterable[Splice]:
         match found.lastgroup:
-            case "fence":
-                return [found.span()]
+            case "fence":  # of any length, it says no more than this
+                return [found.span() if self._whole else (found.start(), found.start() + 3)]
             case "escaped" | "code" | "address":
                 return [found.span(found.lastgroup)]
             case "struck" if self._whole:

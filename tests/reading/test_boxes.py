@@ -6,6 +6,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from PIL import Image
 from reportlab.pdfgen.canvas import Canvas
 
@@ -93,6 +95,41 @@ def test_every_word_of_the_text_has_one_box(path):
     lines = "".join(rest).replace("aside>", "").replace("sup>", "").splitlines()
     assert [line for line in lines if any(map(str.isalnum, line)) and "[Not read" not in line] == []
     assert (np.diff(document.boxes.spans.ravel()) >= 0).all()
+
+
+CELLS = st.tuples(
+    st.sampled_from(
+        ["pier", "Ferry deck is shut. It", "in-", "1.", "40", "-", "Cost:", "____", "|"]
+    ),
+    st.sampled_from([6, 10, 10, 30]),
+    st.sampled_from(["plain", "plain", "plain", "struck", "boxed", "field"]),
+)
+PAGES = st.dictionaries(st.tuples(st.integers(0, 2), st.integers(0, 5)), CELLS)
+
+
+@given(st.lists(PAGES, min_size=1, max_size=3))
+def test_any_layout_gives_boxes_in_order_and_on_their_pages(pages):
+    canvas = Canvas(out := io.BytesIO(), pagesize=(1100, 800))
+    for page in pages:
+        for (column, row), (text, size, kind) in page.items():
+            x, y = 30 + 340 * column, 500 - 14 * row
+            canvas.setFontSize(size)
+            canvas.drawString(x, y, text)
+            if kind == "struck":
+                canvas.line(x, y + size / 3, x + canvas.stringWidth(text), y + size / 3)
+            elif kind == "boxed":
+                canvas.rect(x - 14, y - 1, 9, 9)
+            elif kind == "field":
+                canvas.acroForm.textfield("Iris", x=x, y=y - 3, width=30, height=12)
+        canvas.showPage()
+    canvas.drawString(30, 300, "The end.")
+    canvas.save()
+    document = document_of(out.getvalue())
+    spans, numbers, edges = vars(document.boxes).values()
+    assert (np.diff(spans.ravel()) >= 0).all()
+    assert (edges[:, :2] <= edges[:, 2:]).all()
+    written_on = [document.text.count("\f", 0, start) + 1 for start, _ in spans]
+    assert set(numbers - written_on) <= {0, 1}  # the end of a broken word is on the next
 
 
 def test_a_reading_that_waits_or_is_closed_holds_up_no_other():

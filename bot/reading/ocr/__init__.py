@@ -4,6 +4,7 @@ import cmath
 import math
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import cv2
@@ -25,7 +26,6 @@ STRIP = 2.1  # the height of a line's strip, in heights of its tall letters
 LETTER_STEPS, SQUEEZE, STRETCH = 2, 0.7, 1.3
 MOST_WIDTH = 4000  # pixels of a line that it is given
 LEAST_CONFIDENCE, SURE = 0.6, 0.95
-GAP = 1.5  # of the font size. What the detector took for one line is seldom two cells
 BOLD = 1.33  # times the width of the page's usual stroke
 
 
@@ -138,9 +138,17 @@ def _page(found: list[Recognized], shape: tuple[int, ...], number: int, turn: co
             start, end = ((line.at(side, 0.5) * turn).real for side in (left, right))
             words.append(Phrase(f" {text}", start, end, base, size, bold, words=[word]))
         if words and _is_along(line, 1 / turn):
-            page.phrases += phrases.from_words(words, GAP)
+            page.phrases += phrases.from_words(words, _widest_space(words))
         elif words:
             page.asides.append(phrases.joined(words))
     for order, phrase in enumerate(phrase for row in phrases.rows(page.phrases) for phrase in row):
         phrase.order = order
     return page
+
+
+def _widest_space(words: list[Phrase]) -> float:
+    """In font sizes. A justified line of prose has wide spaces, but all of them are wide."""
+    if len(words) < 3 or 2 * sum(word.text[1].islower() for word in words) < len(words):
+        return phrases.GAP
+    usual = float(np.median([after.left - word.right for word, after in pairwise(words)]))
+    return max(phrases.GAP, 1.6 * usual / words[0].size)

@@ -60,7 +60,18 @@ def _are_columns(left: list[Phrase], right: list[Phrase]) -> bool:
         return True
     if crossings <= 4 and min(lines) >= LEAST_LINES and max(lines) >= MANY_LINES:
         return True
-    return is_prose(left) and is_prose(right)
+    if is_prose(left) and is_prose(right):
+        return True
+    return _wraps(left, right) or _wraps(right, left)
+
+
+def _wraps(side: list[Phrase], other: list[Phrase]) -> bool:
+    """Whether it is prose beside a chart, whose many labels keep to no line of it."""
+    if sum(phrase.is_line and phrase.text[0].islower() for phrase in side) < max(8, 0.6 * len(side)):
+        return False
+    bases = {round(phrase.base) + off for phrase in side for off in (-1, 0, 1)}
+    astray = sum(round(row[0].base) not in bases for row in phrases.rows(other))
+    return astray > 0.4 * len(side)
 
 
 def is_prose(side: list[Phrase]) -> bool:

@@ -32,12 +32,13 @@ def mark(pages: list[list[Box]], body: Body) -> None:
 
 def _stands_out(box: Box, body: Body) -> bool:
     text, size = box.text, box.lines[0].size
-    words = len(text.split())
+    if (words := len(text.split())) > MOST_WORDS:
+        return False
     worded = any(len(word) > (1 if word.isupper() else 2) for word in LETTERS.findall(text))
     if not worded or text.endswith((",", ";")) or not text[0].isalnum():
-        return size > 1.5 * body.size and 1 < words <= MOST_WORDS
+        return size > 1.5 * body.size and words > 1
     if size > 1.12 * body.size:
-        return words <= (BOLD_WORDS // 2 if text.endswith(".") else MOST_WORDS)
+        return words <= BOLD_WORDS // 2 or not text.endswith(".")
     if text.endswith(".") or text[0].islower() or words > BOLD_WORDS or size < 0.85 * body.size:
         return False
     return all(line.bold for line in box.lines)

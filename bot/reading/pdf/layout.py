@@ -32,7 +32,8 @@ def written(pages: list[Page], boxes: bool) -> Paged:
     paragraphs.continue_tables(found)
     headings.mark(found, body)
     paragraphs.mend_page_breaks(found)
-    hyphens = Hyphens(" ".join(phrase.text for page in pages for phrase in page.phrases))
+    words = " ".join(phrase.text for page in pages for phrase in page.phrases).split()
+    hyphens = Hyphens(" ".join(set(words)))
     scans = [number for number, page in enumerate(pages, 1) if page.recognized]
     parts = [
         [

@@ -81,10 +81,9 @@ def _unknown(found: re.Match[str]) -> str:
 
 def _is_picture(source: Any, runs: list[Phrase], sheet: Rect) -> bool:
     margin = STAMP_MARGIN * (sheet.bottom - sheet.top)
-    text = "".join(
-        run.text for run in runs if sheet.top + margin < run.base < sheet.bottom - margin
-    )
-    if len(text.split()) > CAPTION_WORDS:
+    top, bottom = sheet.top + margin, sheet.bottom - margin
+    text = "".join([run.text for run in runs if top < run.base < bottom])
+    if len(text.split(maxsplit=CAPTION_WORDS)) > CAPTION_WORDS:
         return False
     parts = list(source.get_objects())
     images = [part for part in parts if part.type == raw.FPDF_PAGEOBJ_IMAGE]

@@ -8,6 +8,7 @@ from bot.documents.marks import ITEM
 from bot.reading import markdown
 
 GAP = 0.9  # of the font size: wider than a space, narrower than a gutter
+MARKERS = set(markdown.BULLETS + "*–-")
 LINE_WORDS = 4
 SLANT = 12  # degrees by which a line may be askew and still run with the others
 
@@ -123,9 +124,7 @@ def _words(phrases: list[Phrase]) -> list[Word]:
 
 def is_marker(word: str) -> bool:
     """Whether it can open a list's item."""
-    return word in tuple(markdown.BULLETS + "*–-") or bool(
-        (item := ITEM.fullmatch(word)) and item["number"]
-    )
+    return word in MARKERS or bool((item := ITEM.fullmatch(word)) and item["number"])
 
 
 def commonest(weighted: Iterable[tuple[Any, float]]) -> Any:

@@ -6,7 +6,7 @@ import functools
 import math
 import re
 from collections.abc import Iterator
-from itertools import groupby, pairwise, repeat
+from itertools import chain, pairwise, repeat
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -33,8 +33,19 @@ LETTERS = str.maketrans(
 )
 QUARTERS = (1, -1j, -1, 1j)  # the turns of text that is not slanted
 
+# The two calls that are made for every word. With plain addresses, ctypes takes half the time.
+_ON_CHARACTER = ctypes.c_void_p, ctypes.c_int
+_OWNER: Any = ctypes.cast(
+    raw.FPDFText_GetTextObject, ctypes.PYFUNCTYPE(ctypes.c_size_t, *_ON_CHARACTER)
+)
+_BOX: Any = ctypes.cast(
+    raw.FPDFText_GetLooseCharBox, ctypes.PYFUNCTYPE(ctypes.c_int, *_ON_CHARACTER, ctypes.c_void_p)
+)
+
 
 class Font(NamedTuple):
+    """Its first four fields are a `Phrase`'s."""
+
     size: float
     bold: bool
     mono: bool
@@ -43,19 +54,17 @@ class Font(NamedTuple):
     turn: complex  # multiplying a point by it makes the text run from left to right
 
 
-Piece = tuple[int, int, bytes]  # a span of the page's characters, and the object that draws it
+class Pieces(NamedTuple):
+    """A page's words, cut where one changes its font. Each array has a row for each."""
 
-
-class Measured(NamedTuple):
-    """A page's pieces."""
-
-    starts: tuple[int, ...]
-    ends: tuple[int, ...]
-    owners: tuple[bytes, ...]
+    starts: np.ndarray
+    ends: np.ndarray
+    objects: np.ndarray  # the index in `fonts` of the object that draws it
     fonts: list[Font]
     corners: np.ndarray  # [pieces, 8]: two of its first character's box, and two of its last's
     lefts: np.ndarray
     rights: np.ndarray
+    sizes: np.ndarray
 
 
 class TextLayer:
@@ -63,49 +72,85 @@ class TextLayer:
 
     def __init__(self, page: Any, number: int, text: Any) -> None:
         self._page, self._number, self._text = page, number, text.raw
+        self._address = ctypes.addressof(text.raw.contents)
         self._characters = self._indexed(text.get_text_range(errors="replace"))
         self._x, self._y = ctypes.c_double(), ctypes.c_double()
         self._matrix, self._name = raw.FS_MATRIX(), ctypes.create_string_buffer(256)
-        self._fonts: dict[bytes, Font] = {}
+        self._fonts: dict[int, Font] = {}
+        self._pieces = self._find_pieces() if WORD.search(self._characters) else None
 
     def runs(self, boxes: bool, singly: bool = False) -> dict[complex, list[Phrase]]:
         """By the way that they run. With `boxes` a run has its words, and `singly` just one."""
         found: dict[complex, list[Phrase]] = {}
-        if not (pieces := list(self._pieces())):
+        if self._pieces is None:
             return found
-        starts, ends, owners, fonts, corners, lefts, rights = self._measured(pieces)
-        gaps = (lefts[1:] - rights[:-1]) / np.array([font.size for font in fonts[1:]])
-        other_owner = np.diff(np.frombuffer(b"".join(owners), np.uintp)) != 0
-        apart = (gaps <= -1) | (gaps >= GAP) | other_owner | singly
-        words = self._words(starts, ends, corners) if boxes else []
-        for start, stop in pairwise([0, *(np.flatnonzero(apart) + 1).tolist(), len(starts)]):
-            font, at = fonts[start], starts[start]
-            spaced = start == 0 or ends[start - 1] < at or self._characters[at - 1] in "\x02\ufffe"
-            text = " " * spaced + self._spelled(at, ends[stop - 1])
+        starts, ends, objects, fonts, corners, lefts, rights, sizes = self._pieces
+        gaps = (lefts[1:] - rights[:-1]) / sizes[1:]
+        apart = (gaps <= -1) | (gaps >= GAP) | (np.diff(objects) != 0) | singly
+        firsts = np.flatnonzero(np.append(True, apart))
+        lasts = np.append(firsts[1:], len(starts)) - 1
+        words = self._words(starts.tolist(), ends.tolist(), corners) if boxes else []
+        columns = firsts, lasts, starts[firsts], ends[lasts], objects[firsts], rights[lasts]
+        reached = -1
+        for first, last, start, end, own, right in zip(*(c.tolist() for c in columns), strict=True):
+            font = fonts[own]
+            spaced = reached < start or self._characters[start - 1] in "\x02\ufffe"
+            text, reached = " " * spaced + self._spelled(start, end), end
             if font.dingbats:
                 text = text.translate(BOXES)
-            origin = self._origin(at) * font.turn
-            right, base = max(float(rights[stop - 1]), origin.real), round(-origin.imag, 1)
-            run = Phrase(text, origin.real, right, base, *font[:4], words=words[start:stop])
+            origin = self._origin(start) * font.turn
+            left, base = origin.real, round(-origin.imag, 1)
+            run = Phrase(text, left, max(right, left), base, *font[:4])
+            run.words = words[first : last + 1]
             found.setdefault(font.turn, []).append(run)
         return found
 
-    def _measured(self, pieces: list[Piece]) -> Measured:
-        starts, ends, owners = zip(*pieces, strict=True)
-        fonts = [self._fonts[owner] for owner in owners]
-        first, last = self._boxes(starts), self._boxes([end - 1 for end in ends])
-        if unsized := [at for at, font in enumerate(fonts) if font.size == 1]:
+    def _find_pieces(self) -> Pieces:
+        spans = chain.from_iterable(map(re.Match.span, WORD.finditer(self._characters)))
+        starts, ends = np.fromiter(spans, int).reshape(-1, 2).T
+        owners = self._owners(starts)
+        lasts = np.flatnonzero(np.append(owners[1:] != owners[:-1], True))  # of each object
+        mixed = lasts[self._owners(ends[lasts] - 1) != owners[lasts]]
+        cuts = [cut for at in mixed for cut in self._changes(int(starts[at]), int(ends[at]))]
+        pieces = self._measured(*self._cut(starts, ends, owners, cuts))
+        # A table's one-digit cells may be drawn as one word, with its letters spaced out.
+        starts, ends = pieces.starts, pieces.ends
+        spread = np.flatnonzero(pieces.rights - pieces.lefts > (ends - starts + GAP) * pieces.sizes)
+        if cuts := [cut for at in spread for cut in range(starts[at] + 1, ends[at])]:
+            return self._measured(*self._cut(starts, ends, self._owners(starts), cuts))
+        return pieces
+
+    def _changes(self, start: int, end: int) -> Iterator[int]:
+        """Where a word changes its font or leaps elsewhere."""
+        owners = self._owners(np.arange(start, end)).tolist()
+        for index, (last, owner) in enumerate(pairwise(owners), start + 1):
+            if owner != last:
+                font = self._font(index - 1, last)
+                leap = abs(self._origin(index) - self._origin(index - 1))
+                if self._font(index, owner) != font or leap > 2 * font.size:
+                    yield index
+
+    def _cut(self, starts: Any, ends: Any, owners: Any, cuts: list[int]) -> tuple[Any, Any, Any]:
+        if not cuts:
+            return starts, ends, owners
+        at = np.searchsorted(starts, cuts)
+        owners = np.insert(owners, at, self._owners(np.array(cuts)))
+        return np.insert(starts, at, cuts), np.insert(ends, at - 1, cuts), owners
+
+    def _measured(self, starts: np.ndarray, ends: np.ndarray, owners: np.ndarray) -> Pieces:
+        opens = np.append(True, owners[1:] != owners[:-1])
+        fonts = list(map(self._font, starts[opens].tolist(), owners[opens].tolist()))
+        objects = np.cumsum(opens) - 1
+        first, last = self._boxes(starts), self._boxes(ends - 1)
+        if (unsized := np.array([font.size == 1 for font in fonts])[objects]).any():
             # A font of bitmaps, as in old papers, tells its size only by its tall letters.
             tall = np.quantile(np.abs(first[unsized, 1] - first[unsized, 3]), 0.85)
-            for at in unsized:
-                fonts[at] = fonts[at]._replace(size=max(round(tall / 0.7), 1))
-        turns = np.array([font.turn for font in fonts])[:, None]
-        lefts, rights = _along(first, turns).min(1), _along(last, turns).max(1)
-        # A table's one-digit cells may be drawn as one word, with its letters spaced out.
-        lengths, sizes = np.subtract(ends, starts), np.array([font.size for font in fonts])
-        if (spread := (lengths > 1) & (rights - lefts > (lengths + GAP) * sizes)).any():
-            return self._measured(list(_letters_apart(pieces, spread)))
-        return Measured(starts, ends, owners, fonts, np.hstack([first, last]), lefts, rights)
+            size = max(round(tall / 0.7), 1)
+            fonts = [font._replace(size=size) if font.size == 1 else font for font in fonts]
+        turns = np.array([font.turn for font in fonts])[objects, None]
+        sizes = np.array([font.size for font in fonts])[objects]
+        edges = _along(first, turns).min(1), _along(last, turns).max(1)
+        return Pieces(starts, ends, objects, fonts, np.hstack([first, last]), *edges, sizes)
 
     def _indexed(self, whole: str) -> str:
         """One for each index. Asking for each takes 25 times as long as for the whole page's text.
@@ -127,30 +172,11 @@ class TextLayer:
             return text
         return text.translate(LETTERS).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
-    def _pieces(self) -> Iterator[Piece]:
-        """Each word, or each part of one that changes its font."""
-        spans = [word.span() for word in WORD.finditer(self._characters)]
-        for owner, group in groupby(spans, lambda span: self._owner(span[0])):
-            *whole, (start, end) = group
-            font = self._font(start, owner)
-            yield from [(*span, owner) for span in whole]
-            if end - start > 1 and owner != self._owner(end - 1):
-                last = owner
-                for index in range(start + 1, end):
-                    if (other := self._owner(index)) != last:
-                        if self._font(index, other) != font or self._leaps(index, font):
-                            yield start, index, owner
-                            start, owner, font = index, other, self._fonts[other]
-                        last = other
-            yield start, end, owner
+    def _owners(self, indexes: np.ndarray) -> np.ndarray:
+        """The addresses of the text objects that draw these characters."""
+        return np.fromiter(map(_OWNER, repeat(self._address), indexes.tolist()), np.uintp)
 
-    def _owner(self, index: int) -> bytes:
-        return bytes(raw.FPDFText_GetTextObject(self._text, index))
-
-    def _leaps(self, index: int, font: Font) -> bool:
-        return abs(self._origin(index) - self._origin(index - 1)) > 2 * font.size
-
-    def _font(self, index: int, owner: bytes) -> Font:
+    def _font(self, index: int, owner: int) -> Font:
         if owner not in self._fonts:
             raw.FPDFText_GetMatrix(self._text, index, matrix := self._matrix)
             self._name.value = b""  # where a font has no name, the buffer is left as it was
@@ -165,21 +191,18 @@ class TextLayer:
         raw.FPDFText_GetCharOrigin(self._text, index, self._x, self._y)
         return complex(self._x.value, self._y.value)
 
-    def _boxes(self, indexes: Any) -> np.ndarray:
+    def _boxes(self, indexes: np.ndarray) -> np.ndarray:
         """[characters, 4]: two opposite corners."""
-        boxes = (raw.FS_RECTF * len(indexes))()
-        list(map(raw.FPDFText_GetLooseCharBox, repeat(self._text), indexes, boxes))
-        return np.nan_to_num(np.frombuffer(boxes, np.float32).reshape(-1, 4))
+        boxes = np.zeros((len(indexes), 4), np.float32)
+        rows = range(
+            boxes.ctypes.data, boxes.ctypes.data + boxes.nbytes, ctypes.sizeof(raw.FS_RECTF)
+        )
+        list(map(_BOX, repeat(self._address), indexes.tolist(), rows))
+        return boxes
 
-    def _words(self, starts: Any, ends: Any, corners: np.ndarray) -> list[Word]:
-        edges = pdfium.as_shown(self._page, corners).tolist()
+    def _words(self, starts: list[int], ends: list[int], corners: np.ndarray) -> list[Word]:
+        edges = pdfium.as_shown(self._page, np.nan_to_num(corners)).tolist()
         return list(map(Word, map(self._spelled, starts, ends), repeat(self._number), edges))
-
-
-def _letters_apart(pieces: list[Piece], spread: np.ndarray) -> Iterator[Piece]:
-    for (start, end, owner), apart in zip(pieces, spread, strict=True):
-        for span in pairwise(range(start, end + 1) if apart else (start, end)):
-            yield *span, owner
 
 
 def _along(boxes: np.ndarray, turns: np.ndarray) -> np.ndarray:
