@@ -67,7 +67,8 @@ class References:
         # "As shown in [7]" needs its number all the same.
         words = chain.split()
         is_object = not words or words[-1].lower() in STOPWORDS
-        return self._has_references and chain.endswith(" ") and not is_object
+        ends_clause = chain.endswith(" ") and after[:1] in ("", "[", ")", *PUNCTUATION)
+        return self._has_references and ends_clause and not is_object
 
     @cached_property
     def _raised(self) -> Counter[str]:

@@ -51,8 +51,8 @@ def quoted(text):
             "See Hart v Roe [2019] on rents. They rose.",
         ),
         (
-            "Rents rose [1], as shown in [2].\n\n## References\n\n[1] Roe.",
-            "Rents rose, as shown in [2].",
+            "Rents rose [1], as shown in [2] and box [7] of it.\n\n## References\n\n[1] Roe.",
+            "Rents rose, as shown in [2] and box [7] of it.",
         ),
         ("It costs ~~£300~~ £450 <del>a week</del>.", "It costs £450."),
         (f"~~{'Pets are allowed. ' * 99}Really.~~ Keys go back.", "Keys go back."),

@@ -67,7 +67,9 @@ def _are_columns(left: list[Phrase], right: list[Phrase]) -> bool:
 
 def _wraps(side: list[Phrase], other: list[Phrase]) -> bool:
     """Whether it is prose beside a chart, whose many labels keep to no line of it."""
-    if sum(phrase.is_line and phrase.text[0].islower() for phrase in side) < max(8, 0.6 * len(side)):
+    if sum(phrase.is_line and phrase.text[0].islower() for phrase in side) < max(
+        8, 0.6 * len(side)
+    ):
         return False
     bases = {round(phrase.base) + off for phrase in side for off in (-1, 0, 1)}
     astray = sum(round(row[0].base) not in bases for row in phrases.rows(other))
