@@ -85,6 +85,8 @@ class _Prose:
         return prose, np.cumsum([0, *(len(line) + 1 for line in prose.text.split("\n")[:-1])])
 
     def _parts(self, block: Block) -> Iterator[Splice]:
+        if block.kind == "item" and not self._whole and _is_struck(block):
+            return  # its number goes with it
         if label := block.label:
             yield from ((label.start, label.end), " " if block.kind == "item" else ": ")
         if block.kind in ("code", "row"):
@@ -162,6 +164,11 @@ class _Prose:
 
     def _is_mark(self, found: re.Match) -> bool:
         return not self._whole and self._references.is_mark(found)
+
+
+def _is_struck(block: Block) -> bool:
+    found = block.lines[0].text.startswith("~~") and MARKUP.match(text := block.text)
+    return bool(found and found["struck"] == text)
 
 
 def _through(parts: Iterable[Splice], joined: list[Splice]) -> Iterator[Splice]:
