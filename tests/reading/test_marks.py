@@ -54,6 +54,7 @@ def quoted(text):
             "Rents rose [1], as shown in [2] and box [7] of it.\n\n## References\n\n[1] Roe.",
             "Rents rose, as shown in [2] and box [7] of it.",
         ),
+        ("1. ~~Pets are allowed.~~\n2. Keys go back.", ""),
         ("It costs ~~£300~~ £450 <del>a week</del>.", "It costs £450."),
         (f"~~{'Pets are allowed. ' * 99}Really.~~ Keys go back.", "Keys go back."),
         (
