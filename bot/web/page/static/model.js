@@ -7,7 +7,7 @@ export const setup = host.setup;
 
 export const state = {
   texts: [], // the Sources that can be asked
-  turns: [], // each has what the user said and brought, and a Reply
+  turns: [], // each has what the user said and brought, the texts that it went to, and a Reply
   runs: [], // the turns that wait for their replies; the first is under way
 };
 
@@ -19,7 +19,9 @@ const COUNTED = /[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}]|[\p{L}\p{N}][^\s\p{sc=Han}\p
 /** A text that replies point into. Its offsets count characters, as Python's do. */
 export class Source {
   constructor(text, name) {
-    Object.assign(this, { name, label: name, keys: [], asked: false, removed: false, original: null });
+    Object.assign(this, { name, label: name, keys: [], asked: false, removed: false });
+    // For Original: the server's key and the pages' sizes, and the file while this tab has it.
+    Object.assign(this, { original: null, file: null });
     this.hold(text);
     const words = text.match(COUNTED)?.length ?? 0;
     this.size = `${words.toLocaleString("en")} ${words === 1 ? "word" : "words"}`;

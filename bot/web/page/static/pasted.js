@@ -1,7 +1,6 @@
 // Which part of the message was pasted: from the first paste to the last, through any edits.
 
 const SUDDEN = 80; // characters; more at a stroke come from a phone's clipboard or from dictation
-const WORD = "[\\p{L}\\p{N}]";
 
 export class Pasted {
   constructor(box) {
@@ -25,19 +24,14 @@ export class Pasted {
   follow(inputType) {
     const [{ value, selectionEnd }, { seen, coming }] = [this.box, this];
     if (!value) return this.reset();
-    // What an edit put in ends at the caret, which decides between places that look alike.
-    let [at, tail] = [0, 0];
-    const shorter = Math.min(value.length, seen.length);
-    while (tail < Math.min(shorter, value.length - selectionEnd) && value.at(-1 - tail) === seen.at(-1 - tail)) tail++;
-    while (at < shorter - tail && value[at] === seen[at]) at++;
-    while (at + tail < shorter && value.at(-1 - tail) === seen.at(-1 - tail)) tail++;
-    const [oldEnd, newEnd] = [seen.length - tail, value.length - tail];
-
+    const { at, oldEnd, newEnd } = editOf(seen, value, selectionEnd);
     const isInside = this.span && this.span[0] < at && oldEnd < this.span[1];
     if (this.span) {
+      // What is typed at its edge, or over its edge, is outside it.
       const [start, end] = this.span;
-      const moved = [start < at ? start : Math.max(start, oldEnd) + newEnd - oldEnd, end > oldEnd ? end + newEnd - oldEnd : Math.min(end, at)];
-      this.span = moved[0] < moved[1] ? moved : null;
+      const from = start < at ? start : Math.max(start, oldEnd) + newEnd - oldEnd;
+      const to = end > oldEnd ? end + newEnd - oldEnd : Math.min(end, at);
+      this.span = from < to ? [from, to] : null;
     }
     const start = coming ? value.lastIndexOf(coming, selectionEnd - coming.length) : -1;
     if (start >= 0) this.add(start, start + coming.length);
@@ -55,9 +49,9 @@ export class Pasted {
     if (this.isUnsure || !this.span) return this.isUnsure ? null : "";
     // A word or a mark that was mended at the paste's edge is part of it.
     const [start, end] = this.span;
-    const reach = (pattern, lastIndex) => Object.assign(new RegExp(pattern, "uy"), { lastIndex }).exec(this.seen)?.[1].length ?? 0;
-    const before = reach(`(?<=(${WORD}*))(?=${WORD})`, start);
-    const after = reach(`(?<=\\S)((?:(?<=${WORD})${WORD}+)?\\p{P}*)`, end);
+    const reach = (pattern, lastIndex) => Object.assign(pattern, { lastIndex }).exec(this.seen)?.[1].length ?? 0;
+    const before = reach(/(?<=(\w*))\w/y, start);
+    const after = reach(/(?<=\S)((?:(?<=\w)\w+)?\p{P}*)/uy, end);
     return this.seen.slice(start - before, end + after);
   }
 
@@ -70,4 +64,15 @@ export class Pasted {
     if (pasted) this.add(message.indexOf(pasted), message.indexOf(pasted) + pasted.length);
     this.isUnsure ||= pasted === null;
   }
+}
+
+/** The stretch in which two values differ. Where several would do, it is the one before the caret. */
+function editOf(before, after, caret) {
+  const shorter = Math.min(before.length, after.length);
+  let [at, tail] = [0, 0];
+  const endsAlike = () => at + tail < shorter && before.at(-1 - tail) === after.at(-1 - tail);
+  while (tail < after.length - caret && endsAlike()) tail++;
+  while (at + tail < shorter && before[at] === after[at]) at++;
+  while (endsAlike()) tail++;
+  return { at, oldEnd: before.length - tail, newEnd: after.length - tail };
 }

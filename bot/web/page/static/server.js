@@ -95,3 +95,7 @@ export function forgetOnServer(sources) {
   const keys = sources.flatMap(({ keys, original }) => (original ? [...keys, original.key] : keys));
   if (keys.length) host.server.forget({ keys });
 }
+
+export function forgetOriginal(original) {
+  if (original) host.server.forget({ keys: [original.key] });
+}

@@ -38,17 +38,21 @@ export function decoding() {
 /** The keys walk through a closed menu and change it at each step. Then Enter or leaving it decides. */
 export function onReshape(reshape) {
   const menus = [ui.length, ui.style];
-  let [keyTime, before] = [-Infinity, null];
+  let keyTime = -Infinity;
+  let before = null; // the shape when the walk began
   const decide = () => {
     if (before !== JSON.stringify(shape())) reshape();
     before = null;
   };
   for (const menu of menus) {
     menu.onkeydown = (event) => {
-      if (event.key === "Enter" && before) return decide(event.preventDefault());
-      if (["Enter", " ", "Tab"].includes(event.key)) return;
-      keyTime = performance.now();
-      before ??= JSON.stringify(shape());
+      if (event.key === "Enter" && before) {
+        event.preventDefault();
+        decide();
+      } else if (!["Enter", " ", "Tab"].includes(event.key)) {
+        keyTime = performance.now();
+        before ??= JSON.stringify(shape());
+      }
     };
     menu.onchange = () => performance.now() - keyTime > KEY_CHANGE && decide();
     menu.onblur = ({ relatedTarget }) => before && !menus.includes(relatedTarget) && decide();

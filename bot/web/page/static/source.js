@@ -59,12 +59,15 @@ export class SourceView {
   async layOut(source) {
     if (source.isLayingOut) return;
     source.isLayingOut = true;
-    const redraw = () => source === this.source && this.show();
-    await insist(
-      () => source === this.source && source.keys.length && !source.blocks,
-      async () => redraw(source.takeBlocks(JSON.parse(await callOn("draw", source)))),
-      () => redraw((source.layoutFailed = true)),
-    );
+    const isWanted = () => source === this.source && source.keys.length && !source.blocks;
+    const attempt = async () => {
+      source.takeBlocks(JSON.parse(await callOn("draw", source)));
+      if (source === this.source) this.show();
+    };
+    await insist(isWanted, attempt, () => {
+      source.layoutFailed = true;
+      if (source === this.source) this.show();
+    });
     source.isLayingOut = false;
   }
 
@@ -110,9 +113,10 @@ export class SourceView {
       const box = this.boxOf(source.goal);
       if (box && !box.isRough) source.goal.below = box.top - sight.top;
     }
-    const before = [pane.clientHeight, pane.scrollHeight].join();
+    const { clientHeight, scrollHeight } = pane;
     change();
-    if (drawing !== this.drawing || before !== [pane.clientHeight, pane.scrollHeight].join()) this.scroll(false);
+    const isResized = clientHeight !== pane.clientHeight || scrollHeight !== pane.scrollHeight;
+    if (isResized || drawing !== this.drawing) this.scroll(false);
   }
 
   /**

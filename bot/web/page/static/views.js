@@ -2,7 +2,7 @@
 
 import { make, root, shorten, ui } from "./dom.js";
 import { state } from "./model.js";
-import { checkFiles, eventsOf, forgetOnServer, formOf } from "./server.js";
+import { checkFiles, eventsOf, forgetOriginal, formOf } from "./server.js";
 import { SourceView } from "./source.js";
 
 const ZOOMS = [1, 1.5, 2, 3];
@@ -75,7 +75,10 @@ function zoomBy(steps) {
 
 /** Give the server a text's file again. It must be read again too, which takes a while for a scan. */
 async function reopen(source, file) {
-  const say = (need) => drawControls((source.need = need));
+  const say = (need) => {
+    source.need = need;
+    drawControls();
+  };
   source.reopening = new AbortController();
   try {
     say(`Reading ${file.name}…`);
@@ -84,7 +87,7 @@ async function reopen(source, file) {
       if (event.type === "progress") say(`Reading ${file.name}… ${Math.round(100 * event.progress)}%`);
       else if (event.original && event.text === source.text) takeOriginal(source, event.original, file);
       else {
-        forgetOnServer([{ keys: [], original: event.original }]);
+        forgetOriginal(event.original);
         throw new Error(`${file.name} is not the file that this text came from.`);
       }
     }
@@ -96,7 +99,7 @@ async function reopen(source, file) {
 }
 
 export function takeOriginal(source, original, file) {
-  forgetOnServer([{ keys: [], original: source.original }]);
+  forgetOriginal(source.original);
   Object.assign(source, { original, file, need: null });
   delete source.drawings.original;
   if (source === sourceView.source) sourceView.show();
