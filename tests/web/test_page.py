@@ -393,11 +393,14 @@ def test_another_model_offers_what_it_can_do_and_says_that_it_has_no_map(visit, 
     assert visitor.paste("paint it red") == "RED"
 
 
-def test_the_example_sheet_is_attached_as_a_file(visitor):
+def test_the_example_sheet_is_attached_as_a_file_and_is_not_retold(visitor):
     visitor.button("A sales sheet").click()
     visitor.reply()
     expect(visitor.texts).to_have_text("a-sales-sheet.csv")
     expect(visitor.source.locator("th").last).to_have_text("Amount")
+    visitor.button("In its own words").click()
+    assert visitor.reply() == ""
+    expect(visitor.last).to_contain_text("no wording of its own")
 
 
 @pytest.mark.parametrize(

@@ -84,7 +84,7 @@ def test_pointing_the_outline_and_a_streaming_reply_work_in_original(visitor, ha
     expect(visitor.role("img", name="Page 3")).to_be_in_viewport(ratio=0.5)
 
     visitor.set("Show replies instantly", False)
-    visitor.send("Give me a long summary")
+    visitor.role("combobox", name="Length").select_option("long")
     visitor.page.wait_for_function(
         "document.querySelector('[aria-busy=true] .words span') && document.querySelector('.mark.gist-5')"
     )

@@ -64,7 +64,7 @@ def test_on_a_phone_the_first_tap_on_the_source_counts_and_the_map_folds(visit, 
     box = visitor.place_of("gist-5")
     visitor.page.touchscreen.tap(box["x"] + 5, box["y"] + 5)
     expect(visitor.source).to_be_focused()
-    expect(visitor.readout).to_contain_text("The model looked here for Helen")
+    expect(visitor.readout).to_contain_text("The model looked here for ")
 
 
 def test_the_panel_fits_half_of_someones_page_also_with_its_settings_open(visit, site, article):

@@ -7,6 +7,7 @@ import { overall, state, strongest } from "./model.js";
 import { openSource, showText, sourceView } from "./views.js";
 
 const LEVELS = [0.02, 0.08, 0.2, 0.45, 0.75];
+const NAMED = 3; // words in the readout
 export const matrixView = new MatrixView(ui.matrix, (word, start) => {
   const weight = word && percent(word.weights.get(start) ?? 0);
   ui.readout.value = word ? `${word.text} ← ${shown.label(start)}: ${weight}` : "";
@@ -118,7 +119,7 @@ export function pointAtWord(reply, word) {
   marked.push(word.span);
   const span = origin(reply, word);
   if (!span) return;
-  const looked = strongest(word.weights).slice(0, 3).map(([start, weight]) => `${reply.label(start)} ${percent(weight)}`);
+  const looked = strongest(word.weights).slice(0, NAMED).map(([start, weight]) => `${reply.label(start)} ${percent(weight)}`);
   const facts = [`${word.text} is ${word.quotes ? "quoted" : "the model's word"}.`];
   if (reply.locate(...span).source.removed) facts.push("Its text was removed.");
   else if (looked.length) facts.push(`The model looked at ${looked.join(", ")}`);
@@ -135,11 +136,15 @@ function pointAtSource(event) {
   light(shown.words, start);
   const quoting = shown.words.filter(({ quotes }) => quotes && quotes[0] < shown.ends.get(start) && start < quotes[1]);
   const looking = shown.words.filter((word) => word.weights.get(start) >= LEVELS[0]);
-  for (const word of looking) word.span.style.setProperty("--weight", Math.sqrt(word.weights.get(start)));
-  for (const word of looking) word.span.classList.add("drew");
+  looking.sort((a, b) => b.weights.get(start) - a.weights.get(start));
+  for (const { span, weights } of looking) {
+    span.style.setProperty("--weight", Math.sqrt(weights.get(start)));
+    span.classList.add("drew");
+  }
   for (const word of quoting) word.span.classList.add("pointed");
   marked.push(...[...quoting, ...looking].map((word) => word.span));
-  const named = looking.map((word) => `${word.text} ${percent(word.weights.get(start))}`);
+  const named = looking.slice(0, NAMED).map((word) => `${word.text} ${percent(word.weights.get(start))}`);
+  if (looking.length > NAMED) named.push(`and ${looking.length - NAMED} more`);
   const facts = [`${shown.label(start)} is ${quoting.length ? "" : "not "}quoted.`];
   if (named.length) facts.push(`The model looked here for ${named.join(", ")}`);
   ui.readout.value = facts.join(" ");

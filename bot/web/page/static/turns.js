@@ -42,6 +42,15 @@ function retell(turn) {
   enqueue({ turn: retelling });
 }
 
+/** A table's summary is the same when it is free, and must not pass for the model's wording. */
+function declineRetelling(turn) {
+  const { node } = turn.reply;
+  const notes = ["The model has no wording of its own for this text."];
+  turn.reply = Object.assign(new Reply(), { kind: "notice", ending: "stop", notes });
+  node.replaceWith(drawReply(turn.reply));
+  if (shown?.node === node) turnTo(state.turns[state.turns.indexOf(turn) - 1].reply);
+}
+
 function hasItsTexts({ asked }) {
   const removed = asked.find((source) => source.removed);
   if (removed) report(`That needs ${removed.label}, which was removed.`);
@@ -90,7 +99,8 @@ function request(turn, texts, more) {
 
 async function carryOut({ turn, earlier, more, control: { signal } }) {
   const { reply, draft } = turn;
-  const known = earlier?.isWhole === false ? earlier.tokens.length : 0; // the reader has seen these
+  // What only repeats a stopped reply, or the summary above a retelling, comes at once.
+  const known = earlier?.isWhole === false ? earlier.tokens.length : 0;
   let failure = null;
   try {
     if (draft) await checkDraft(draft);
@@ -102,7 +112,7 @@ async function carryOut({ turn, earlier, more, control: { signal } }) {
       if (type === "file") drawStage(reply, `Reading ${facts.name}`);
       if (type === "start") begin(turn, scope.texts, facts);
       if (type === "notes") drawRemarks(Object.assign(reply, facts));
-      if (type === "token") await take(turn, facts, reply.tokens.length >= known);
+      if (type === "token") await take(turn, facts, reply.tokens.length >= known && (!turn.retells || reply.isFree));
       if (type === "end") Object.assign(reply, facts, { ending: facts.reason });
     }
     if (!reply.ending) throw new Error("The reply was lost. Please try again.");
@@ -111,6 +121,7 @@ async function carryOut({ turn, earlier, more, control: { signal } }) {
     failure = signal.aborted ? null : error;
   }
   if (!state.turns.includes(turn)) return; // the chat was cleared
+  if (turn.retells && reply.isWhole && !reply.isFree) declineRetelling(turn);
   if (turn.draft) withdraw(turn, failure);
   else finish(turn, earlier);
   if (failure) report(failure.message);
