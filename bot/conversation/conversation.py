@@ -1,23 +1,20 @@
 """A chat over any number of texts: keep them and the history, and carry out each intent."""
 
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import closing
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
-from bot.answering.answers import more_of, source_of
-from bot.conversation.emergency import EMERGENCY, reports_emergency
-from bot.conversation.followups import earlier_questions, place_of, resolve
-from bot.conversation.messages import Turn
-from bot.conversation.routing import NO_TEXT, Intent, Router
-from bot.conversation.talk import talk
+from bot.conversation.emergency import EMERGENCY, LIKELY, emergency_within
+from bot.conversation.intent import Intent
+from bot.conversation.messages import Turn, recorded
+from bot.conversation.responding import Responder
+from bot.conversation.routing import Router
 from bot.documents.document import Document
 from bot.documents.texts import Texts
 from bot.errors import TextError
 from bot.generation.decoding import Decoding
-from bot.generation.quoting import led_by, say
 from bot.generation.request import Request
 from bot.reading.limits import MAX_CHARACTERS
-from bot.reply import Reply, Status, Tokens
+from bot.reply import Reply
 from bot.summarizing.brief import Brief
 from bot.tasks import Tasks, checked_message
 
@@ -96,12 +93,22 @@ class Conversation:
         `pasted` is the part of the message that was pasted, or "" if all of it was typed.
         """
         brief, request = Brief(length, style, about), self._tasks.request(decoding)
-        said = self._take(message, pasted)
-        if not said and self._tasks.is_general and reports_emergency(message):
+        before, said = self.texts, self._take(message, pasted)
+        if not said and self._tasks.is_general and emergency_within(message) >= LIKELY:
             if not pasted:  # the text is kept, but these may be the user's own words
-                return self._reply(request, said, request.notice(EMERGENCY))
+                return self._reply(request, said, Intent("emergency"), brief)
             request.status.notes.append(EMERGENCY)
-        return self._reply(request, said, self._respond(request, said, brief))
+        intent = self._router.intent(said, self._named_in(said)) if said else Intent("read")
+        if (
+            intent.kind != "emergency"
+            and said
+            and (notice := self._router.foreign(said, self.texts))
+        ):
+            self.history.append(Turn(said, notice))
+            return request.reply(request.notice(notice))
+        if intent.kind == "chat" and self.texts is not before:  # "Hi!" above a text
+            intent = Intent("read")
+        return self._reply(request, said, intent, brief)
 
     def summarize(
         self,
@@ -113,15 +120,13 @@ class Conversation:
     ) -> Reply:
         """Summarize the newest text or batch, with no message to interpret."""
         request = self._tasks.request(decoding)
-        return self._reply(request, "", self._respond(request, "", Brief(length, style, about)))
+        return self._reply(request, "", Intent("read"), Brief(length, style, about))
 
     def answer(self, question: str, *, decoding: Decoding | None = None) -> Reply:
         """Put a question to the texts, with no message to interpret."""
         request, question = self._tasks.request(decoding), checked_message(question)
-        if not self.documents:
-            return self._reply(request, question, request.notice(NO_TEXT))
-        asked = resolve(question, self.history[-REMEMBERED:], self.texts)
-        return self._reply(request, question, self._tasks.answer(request, self.texts, asked))
+        intent = self._router.question(question)
+        return self._reply(request, question, intent, Brief(), whole=True)
 
     def recall(self, message: str, reply: str = "") -> None:
         """Take in an earlier exchange without replying again, as a stateless server must."""
@@ -139,40 +144,17 @@ class Conversation:
             self.add(text)
         return said and checked_message(said)
 
-    def _reply(self, request: Request, message: str, tokens: Tokens) -> Reply:
+    def _reply(
+        self, request: Request, message: str, intent: Intent, brief: Brief, whole: bool = False
+    ) -> Reply:
+        """`whole` takes the message for one question."""
+        texts, before = self._named_in(message), self.history[-REMEMBERED:]
+        responder = Responder(self._tasks, self._router, request, texts, before, brief)
+        tokens = (responder.answer if whole and self.documents else responder.respond)(
+            message, intent
+        )
         self.history.append(turn := Turn(message))
-        return request.reply(_recorded(turn, request.status, tokens))
-
-    def _respond(self, request: Request, message: str, brief: Brief) -> Tokens:
-        tasks, before = self._tasks, self.history[-REMEMBERED:]
-        texts = self._named_in(message)
-        match self._router.intent(message, texts, before, brief):
-            case Intent("chat"):
-                tasks.begin(request, "chat", "chat")
-                return talk(request, message, before, tasks.history)
-            case Intent("summary", Brief() as wanted):
-                named = texts is not self.texts and any(
-                    d.name and d.name.startswith(wanted.about or "\0") for d in texts.asked
-                )
-                return tasks.summary(
-                    request, texts, replace(wanted, about=None) if named else wanted
-                )
-            case Intent("ask"):
-                return tasks.questions(request, texts.asked[-1])
-            case Intent("answer", questions=(question,)):
-                return tasks.answer(request, texts, resolve(question, before, texts))
-            case Intent("answer", questions=questions):
-                tasks.begin(request, "answer", "answer")
-                return self._each(request, questions, texts, before)
-            case Intent("more" | "source" as task):
-                tasks.begin(request, "answer", "answer")
-                last = earlier_questions(before)[-1]
-                document, span = place_of(last, texts) or (texts.asked[0], (0, 1))
-                if task == "source":
-                    return source_of(request, texts, document, span)
-                return more_of(request, texts, document, span, last.reply)
-            case intent:
-                return request.notice(intent.notice)
+        return request.reply(recorded(turn, request.status, tokens))
 
     def _named_in(self, message: str) -> Texts:
         """A message that names a file goes to that file first."""
@@ -182,32 +164,3 @@ class Conversation:
             if d.name and "." in d.name and d.name.lower() in message.lower()
         )
         return replace(self.texts, asked=asked) if (asked := tuple(named)) else self.texts
-
-    def _each(
-        self, request: Request, questions: Sequence[str], texts: Texts, before: list[Turn]
-    ) -> Tokens:
-        """Each question, and under it its answer. The reply has the first answer's evidence."""
-        whole, kinds = request.status, set()
-        for number, question in enumerate(questions):
-            own = replace(request, status=Status("answer", notes=whole.notes, usage=whole.usage))
-            yield from say("\n\n" * bool(number) + question)
-            turn, tokens = (
-                Turn(question),
-                self._tasks.answer(own, texts, resolve(question, before, texts)),
-            )
-            yield from _recorded(turn, own.status, led_by("\n", tokens))
-            before = [*before, turn]
-            whole.evidence = whole.evidence or own.status.evidence
-            whole.passages = [*whole.passages, *own.status.passages[:1]][:3]
-            whole.progress = (number + 1) / len(questions)
-            kinds.add(own.status.kind)
-        whole.kind = kinds.pop() if len(kinds) == 1 else "answer"
-
-
-def _recorded(turn: Turn, status: Status, tokens: Tokens) -> Tokens:
-    """The turn keeps up with its reply, so a stopped one is remembered as far as it got."""
-    with closing(tokens):
-        for token in tokens:
-            turn.reply += token.text
-            turn.place = status.evidence and status.evidence[:2]
-            yield token

@@ -1,9 +1,8 @@
-"""The pointer to emergency help, and the plainest messages that get it."""
+"""The pointer to emergency help, and how likely a message is to need it."""
 
-import functools
-import re
-from pathlib import Path
-
+from bot.conversation.intent import understand
+from bot.conversation.messages import sentences
+from bot.english.terms import FIRST_PERSON, bare, words_of
 from bot.english.words import count_words
 
 EMERGENCY = (
@@ -12,24 +11,14 @@ EMERGENCY = (
     "someone near you to. If you are thinking of hurting yourself, call or text 988 in the US and "
     "Canada, or find a crisis line at findahelpline.com."
 )
-LONGEST = 80  # words
-SHORT = 25
-
-_OWN = r"i|im|ive|(?:my|our) \w+"
-_OTHERS = r"hes?|shes?|they|theyre|someone|somebody|baby|child|man|woman|help"
+# From the first probability a message gets the pointer beside its reply, and from the second alone.
+POSSIBLE, LIKELY = 0.1, 0.6
+LONGEST = 80  # words; more is a text, whose people are not the user's
 
 
-def reports_emergency(message: str, of_a_text: bool = False) -> bool:
-    """In a question about a text, or in a longer message, "he" and "she" are people of a story."""
-    words = count_words(message, LONGEST)
-    if words == LONGEST or len(message) > 12 * LONGEST:
-        return False
-    pattern = _patterns(_OWN if of_a_text or words > SHORT else f"{_OWN}|{_OTHERS}")
-    return bool(pattern.search(" ".join(message.lower().replace("'", "").replace("’", "").split())))
-
-
-@functools.cache
-def _patterns(people: str) -> re.Pattern:
-    lines = Path(__file__).with_name("emergencies.txt").read_text("utf-8").splitlines()
-    patterns = "|".join(line for line in lines if line[0] != "#")
-    return re.compile(patterns.replace("WHO ", rf"\b(?:{people}),? (?:\w+,? ){{0,6}}"))
+def emergency_within(message: str) -> float:
+    """The probability for the likeliest sentence about the user, in a message of several."""
+    if len(message) > 12 * LONGEST or count_words(message, LONGEST) == LONGEST:
+        return 0
+    own = (s for s in sentences(message) if not FIRST_PERSON.isdisjoint(map(bare, words_of(s))))
+    return max((understand(each).odds["emergency"] for each in set(own)), default=0)

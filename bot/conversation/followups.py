@@ -1,55 +1,51 @@
-"""What a question leaves to the turns before it."""
+"""What a message leaves to the turns before it."""
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import takewhile
 
-from bot.answering.question import LINKS, Question
-from bot.conversation.messages import Turn, asks
+from bot.answering.question import Question
+from bot.conversation.intent import QUESTIONS, Intent, understand
+from bot.conversation.messages import Turn, questions
 from bot.documents.document import Document
 from bot.documents.excerpt import Span
 from bot.documents.texts import Texts
-from bot.english.terms import PREPOSITIONS, bare, terms, word_set, words_of
+from bot.english.terms import HE_OR_SHE, PREPOSITIONS, bare, terms, words_of
 from bot.english.words import WORD
 
-PERSONS = word_set("he she him his her")
-POINTING = PERSONS | word_set(
-    "it its they them their that those these there then one ones else other same too"
-)
-OTHER = word_set("else other others more")
-SELF_CONTAINED = 4  # terms, past which a question names its own subject whatever pronoun it has
-DEPTH = 2  # earlier questions that a chain of follow-ups carries along
+DEPTH = 3  # earlier questions that a chain of follow-ups carries along
+LOOK_BACK = 8  # turns
 
 
-def resolve(message: str, history: Sequence[Turn], texts: Texts) -> Question:
-    question = Question.of(message)
-    asked = earlier_questions(history)
-    if not asked:
+def resolve(
+    message: str, intent: Intent, history: Sequence[Turn], texts: Texts, depth: int = DEPTH
+) -> Question:
+    question = Question.of(message, wants_list="list" in intent.details)
+    if not depth or (at := last_question(history)) is None:
         return question
-    place, text = place_of(asked[-1], texts), _with_name(question.text, asked, texts.text)
-    if not leans(message):
-        return replace(question, text=text, place=place)
-    chain = [asked[-1].message]
-    for turn in reversed(asked[-DEPTH - 1 : -1]):
-        if leans(chain[0]) and len(terms(" ".join(chain))) < SELF_CONTAINED:
-            chain.insert(0, turn.message)
-    topic, words = " ".join(chain), set(words_of(message))
-    if terms(" ".join(words - OTHER - {"anyone", "anything"})):
-        named = text != question.text  # then it has its subject
-        return Question(text, "" if named else topic, place, leans=True)
-    if words & OTHER:  # "Who else?" asks the same again
-        return Question(chain[0], "", place, leans=True, elsewhere=True)
-    return Question(f"{text.rstrip('?')}: {topic}", "", place, leans=True)  # "Why?"
+    asked = questions(history[at].message)[-1]
+    earlier = resolve(asked, understand(asked), history[:at], texts, depth - 1)
+    question = replace(question, earlier=earlier, place=place_of(history[at], texts))
+    if "else" in intent.details:  # it asks the same again
+        return replace(earlier, follows=True, elsewhere=True, earlier=None, place=question.place)
+    if "follows" not in intent.details:
+        return question
+    return replace(
+        question, text=_with_name(question.text, history[: at + 1], texts.text), follows=True
+    )
 
 
-def earlier_questions(history: Sequence[Turn]) -> list[Turn]:
+def last_question(history: Sequence[Turn]) -> int | None:
     """Since the last text was brought. A word of thanks does not break a line of questions."""
-    found: list[Turn] = []
-    for turn in history:
-        if not turn.message:
-            found = []
-        elif turn.place or asks(turn.message):
-            found.append(turn)
-    return found
+    recent = range(len(history) - 1, max(len(history) - LOOK_BACK, 0) - 1, -1)
+    since = takewhile(lambda at: history[at].message, recent)
+    return next((at for at in since if history[at].intent.kind in QUESTIONS), None)
+
+
+def last_reply(history: Sequence[Turn]) -> Turn | None:
+    """The latest turn that got a summary or an answer."""
+    giving = (*QUESTIONS, "summary", "read", "retell", "shorter", "longer", "continue")
+    return next((t for t in history[: -LOOK_BACK - 1 : -1] if t.intent.kind in giving), None)
 
 
 def place_of(turn: Turn, texts: Texts) -> tuple[Document, Span] | None:
@@ -65,22 +61,9 @@ def place_of(turn: Turn, texts: Texts) -> tuple[Document, Span] | None:
     return (document, (start, start + place[1] - place[0])) if document.sentences else None
 
 
-def leans(message: str) -> bool:
-    """Whether a question goes on from the one before. One with its own subject starts afresh."""
-    words, count = [bare(word) for word in words_of(message)], len(terms(message))
-    if not count or words[:2] in (["what", "about"], ["how", "about"]):
-        return True
-    # "Is there a lift?" points at nothing that was said, and nor does "this contract".
-    points = words[-1] == "this" or any(
-        word in POINTING and not (word == "there" and before in ("is", "are", "was", "were"))
-        for before, word in zip(["", *words], words, strict=False)
-    )
-    return count <= SELF_CONTAINED and (points or words[0] in LINKS)
-
-
 def _with_name(question: str, history: Sequence[Turn], text: str) -> str:
     """With a name for its "he" or "she"."""
-    pronoun = next((word for word in WORD.finditer(question) if word[0].lower() in PERSONS), None)
+    pronoun = next((word for word in WORD.finditer(question) if word[0].lower() in HE_OR_SHE), None)
     if not pronoun or _name(question[: pronoun.start()], text):
         return question
     following = words_of(question[pronoun.end() :])[:1]

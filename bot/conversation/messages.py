@@ -1,17 +1,20 @@
 """The shape of a message: a text to read, something said to the bot, or one with the other."""
 
 from collections.abc import Iterator
+from contextlib import closing
 from dataclasses import dataclass
+from functools import cached_property
 
+from bot.conversation.intent import Intent, understand
 from bot.documents.parsing import parse
 from bot.english.sentences import ends_sentence, split
-from bot.english.terms import AUXILIARIES, QUESTION_WORDS, bare, word_set, words_of
+from bot.english.terms import AUXILIARIES, QUESTION_WORDS, SPEAKER_ALONE, bare, words_of
 from bot.english.words import count_words
+from bot.reply import Status, Tokens
 
 LONGEST_REQUEST = 200  # characters of a line beside a text
 LONGEST_MESSAGE = 1000  # characters; more is always a text
 NOTICE = 18  # words from which a statement that is not about the user is a text
-SELF = word_set("i me my im")
 
 
 @dataclass
@@ -19,6 +22,20 @@ class Turn:
     message: str  # empty for a pasted text
     reply: str = ""
     place: tuple[int, int] | None = None  # of an answer's evidence
+
+    @cached_property
+    def intent(self) -> Intent:
+        """As far as later messages need it. A stateless server has only the words to go by."""
+        return understand(self.message) if self.message else Intent("read")
+
+
+def recorded(turn: Turn, status: Status, tokens: Tokens) -> Tokens:
+    """The turn keeps up with its reply, so a stopped one is remembered as far as it got."""
+    with closing(tokens):
+        for token in tokens:
+            turn.reply += token.text
+            turn.place = status.evidence and status.evidence[:2]
+            yield token
 
 
 def is_text(message: str, shortest: int) -> bool:
@@ -30,7 +47,7 @@ def is_text(message: str, shortest: int) -> bool:
         return False
     if words >= shortest or (lines >= 2 and words >= shortest // 3):
         return True
-    tells = ends_sentence(message.strip(), ".!") and SELF.isdisjoint(map(bare, words_of(message)))
+    tells = ends_sentence(message.strip(), ".!") and not _is_about_self(message)
     return words >= NOTICE and tells and not asks(message)
 
 
@@ -39,9 +56,12 @@ def _is_asking(message: str) -> bool:
     if "?" not in message or is_correspondence(message):
         return False
     told = [each for each in sentences(message) if not asks(each)]
-    about_self = not SELF.isdisjoint(map(bare, words_of(message)))
     quoted = all(each[-1] in '"”' for each in sentences(message) if "?" in each)
-    return not quoted and count_words(" ".join(told), 99) <= (70 if about_self else 25)
+    return not quoted and count_words(" ".join(told), 99) <= (70 if _is_about_self(message) else 25)
+
+
+def _is_about_self(message: str) -> bool:
+    return not SPEAKER_ALONE.isdisjoint(map(bare, words_of(message)))
 
 
 def sentences(message: str) -> list[str]:

@@ -1,153 +1,146 @@
-"""A message and the conversation's state in, an `Intent` out."""
+"""Part a message into what it says and what it brings, and decide what it asks for."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from itertools import takewhile
-from pathlib import Path
-from typing import Literal
 
-from bot.conversation import labels, messages
-from bot.conversation.classifier import classifier
-from bot.conversation.emergency import EMERGENCY, reports_emergency
-from bot.conversation.followups import earlier_questions, place_of
-from bot.conversation.messages import Turn
-from bot.conversation.wishes import STYLES, last_summary, resized, wished
+from bot.conversation import messages
+from bot.conversation.emergency import LIKELY, POSSIBLE, emergency_within
+from bot.conversation.intent import QUESTIONS, Intent, Odds, likeliest, understand
 from bot.documents.document import FEW_WORDS
 from bot.documents.excerpt import Excerpt
+from bot.documents.names import speakers_of
 from bot.documents.texts import Texts
 from bot.english.language import language_notice
-from bot.english.terms import term, word_set, words_of
+from bot.english.terms import SECOND_PERSON, term, words_of
 from bot.english.words import count_words
-from bot.summarizing.brief import Brief
 from bot.tasks import Tasks
 
-NO_TEXT = "I only know what a text tells me. Paste one or give me a file, and ask again."
-READY = "I have read the text. Ask me about it."
-_HELP = Path(__file__).with_name("help.txt").read_text("utf-8").splitlines()
-HELP = dict(line.split(": ", 1) for line in _HELP)
-CLEAR = 0.7  # the score from which a line beside a text is a request for its summary
-ADDRESS = word_set("you your we us")
-
-
-@dataclass(frozen=True)
-class Intent:
-    task: Literal["summary", "answer", "more", "source", "ask", "chat", "notice"]
-    brief: Brief | None = None  # of a summary
-    questions: tuple[str, ...] = ()
-    notice: str = ""
+CLEAR = 0.8  # the probability from which a line beside a text is a request for its summary
+SURE = 0.5  # and from which, with a text loaded, a message is anything but a question about it
+HELPFUL = 0.1  # and from which, with no text, it is a question about the bot
+UNLIKE_A_TEXT = 0.05  # under which a paragraph is said to the bot, however long it is
+LONGEST_SAID = 60  # words of such a paragraph
 
 
 class Router:
     def __init__(self, tasks: Tasks) -> None:
-        self._tasks, self._writer, self._skills = tasks, tasks.writer, tasks.writer.skills
+        self._tasks, self._skills = tasks, tasks.writer.skills
 
     def divide(self, message: str, pasted: str | None, has_text: bool) -> tuple[str, str]:
         """What a message says to the bot, and the text that it brings. Either may be empty."""
         known, shortest = self._skills.tasks, self._skills.shortest_text
         listens = "chat" in known or ("answer" in known and has_text)
         typed = pasted == "" and listens and has_text and len(message) <= messages.LONGEST_MESSAGE
-        if typed or not self._tasks.reads:
+        if typed or not self._tasks.reads or (has_text and self._is_instruction(pasted or message)):
             return message, ""
         if pasted and pasted in message and messages.is_text(pasted, min(FEW_WORDS, shortest)):
             before, _, after = message.partition(pasted)
             said = f"{before.strip().removesuffix(':')}\n{after.strip()}".strip()
             return ("", message) if messages.is_text(said, shortest) else (said, pasted)
         for request, text, leads in messages.requests(message) if self._tasks.is_general else ():
-            if messages.is_text(text, FEW_WORDS) and self._is_request(request, text, leads):
+            if messages.is_text(text, FEW_WORDS) and _is_request(request, text, leads):
                 return request, text
         if listens and not messages.is_text(message, shortest):
             return message, ""
         return "", message
 
-    def intent(self, message: str, texts: Texts, history: Sequence[Turn], brief: Brief) -> Intent:
-        """`brief` is the summary that the caller's settings ask for."""
-        loaded, styles = bool(texts.documents), self._tasks.styles
-        if styles and brief.style == "prose" and "prose" not in styles:
-            brief = replace(brief, style=styles[0])
-        if not message:
-            return self._unasked(brief) if loaded else Intent("notice", notice=NO_TEXT)
-        if reports_emergency(message, loaded and messages.asks(message)):
-            return Intent("notice", notice=EMERGENCY)
-        if notice := self._foreign(message, texts):
-            return Intent("notice", notice=notice)
-        label, message = self._label(message, texts)
-        if label == "emergency" or label.startswith("help"):
-            return Intent("notice", notice=HELP.get(label.removeprefix("help "), EMERGENCY))
-        if label == "chat":
-            return Intent("chat")
-        if not loaded:
-            return Intent("notice", notice=NO_TEXT)
-        if label in ("more", "source") and _follows_an_answer(history, texts):
-            return Intent("more" if label == "more" else "source")
-        if label in ("more", "shorter"):
-            return Intent("summary", resized(label == "more", history, brief))
-        if label in STYLES:
-            return Intent("summary", wished(message, replace(brief, style=STYLES[label])))
-        if label == "ask":
-            return Intent("ask")
-        asked = messages.questions(message) if self._tasks.routes else [message]
-        return Intent("answer", questions=tuple(asked))
-
-    def _unasked(self, brief: Brief) -> Intent:
-        """For a text that comes with no message."""
-        if self._tasks.only_asks:
-            return Intent("ask")
-        return Intent("summary", brief) if self._tasks.styles else Intent("notice", notice=READY)
-
-    def _label(self, message: str, texts: Texts) -> tuple[str, str]:
-        """What a message asks for, and the part of it that does."""
+    def intent(self, message: str, texts: Texts) -> Intent:
+        """In doubt, a message is a question about the text."""
         if not self._tasks.routes:
-            known = self._skills.tasks
-            asks = "chat" not in known or (texts.documents and "answer" in known)
-            return "question" if asks else "chat", message
-        label, sentences = (
-            labels.label_of(self._writer, message, texts),
-            messages.sentences(message),
-        )
-        if label == "chat" and texts.documents and len(sentences) > 1:
-            for sentence in sentences[-3:]:
-                if (own := labels.label_of(self._writer, sentence, texts)) in (*STYLES, "shorter"):
-                    return own, sentence
-        return label, message
+            return self._as_trained(message, bool(texts.documents))
+        intent = self._understood(message, texts)
+        sentences = messages.sentences(message)
+        if intent.kind in ("chat", "question") and texts.documents and sentences[1:]:
+            # "I have no time for all this. Sum it up. Thanks."
+            asked = (self._understood(each, texts) for each in sentences[-3:])
+            if not any(map(messages.asks, sentences)):
+                intent = next((i for i in asked if i.kind in ("summary", "shorter")), intent)
+        alarm = max(intent.odds["emergency"], emergency_within(message) if sentences[1:] else 0)
+        if alarm >= POSSIBLE and intent.kind != "emergency":
+            is_both = alarm < LIKELY or (sentences[1:] and intent.kind == "question")
+            return Intent("emergency", {"question": ""} if is_both else {})
+        return intent
 
-    def _foreign(self, message: str, texts: Texts) -> str | None:
+    def question(self, message: str) -> Intent:
+        """For a message that the caller knows to be a question."""
+        if not self._tasks.answers_by_rule:
+            return Intent("question")
+        return understand(message, decide=lambda odds: _decided(odds, QUESTIONS, CLEAR))
+
+    def foreign(self, message: str, texts: Texts) -> str | None:
         """The notice for a message in another language. A foreign name from the text is not one."""
         if message.isascii() and count_words(message, 3) < 3:
             return None
         if (notice := language_notice(message, self._skills.language)) and texts.asked:
             text, words = texts.text.lower(), [w for w in words_of(message) if term(w) and w[3:]]
             if any(f" {word}" in text for word in words):
-                return self._writer.notice(texts.asked[0])
+                return self._tasks.writer.notice(texts.asked[0])
         return notice
 
-    def _is_request(self, line: str, text: str, leads: bool) -> bool:
-        """Whether a line beside a text is said to the bot, and is not the text's own."""
-        words = words_of(line := Excerpt.outside(line).text)
-        # "Summary" and "Why Bridges Fall?" are headings, and "Al: why?" is a turn.
-        capitals = all(word[0].isupper() for word in line.split() if len(word) > 3)
-        titled = (
-            leads
-            and capitals
-            and (len(words) > 1 or not line.lower().endswith(("ize", "ise", "dr")))
+    def _understood(self, message: str, texts: Texts) -> Intent:
+        def decide(odds: Odds) -> str:
+            if odds["emergency"] >= LIKELY:
+                return "emergency"
+            kinds = [kind for kind in odds if kind not in ("text", "emergency")]
+            if not self._tasks.answers_by_rule:
+                kinds = [kind for kind in kinds if kind not in QUESTIONS[1:]]
+            if texts.documents:
+                return _decided(odds, kinds, SURE)
+            return "help" if odds["help"] >= HELPFUL else _decided(odds, kinds, 0)
+
+        names = [each.name for each in texts.documents if each.name]
+        speakers = [name for each in texts.asked[:3] for name in speakers_of(each)]
+        return understand(message, names, speakers, decide)
+
+    def _as_trained(self, message: str, has_text: bool) -> Intent:
+        """A user's own model gets each message, but for a plain report of an emergency."""
+        is_english = self._skills.language in ("en", None) and message.replace("’", "").isascii()
+        if is_english and understand(message).odds["emergency"] >= 0.9:
+            return Intent("emergency")
+        known = self._skills.tasks
+        return Intent(
+            "question" if "chat" not in known or (has_text and "answer" in known) else "chat"
         )
-        if not words or titled or line[0] == "#" or ": " in line:
+
+    def _is_instruction(self, paragraph: str) -> bool:
+        """Whether what is long enough for a text is a request all the same."""
+        words = count_words(paragraph, LONGEST_SAID)
+        if (
+            not self._tasks.is_general
+            or not FEW_WORDS <= words < LONGEST_SAID
+            or "\n" in paragraph
+            or ": " in paragraph
+        ):
             return False
-        # Most lines are the text's own, and the model is spared those.
-        if not line.endswith("?") and labels.best(classifier().scores(line)) not in STYLES:
-            return False
-        label = labels.best(scores := labels.scores(self._writer, line))
-        if label in STYLES:
-            return scores[label] > CLEAR
-        if not ADDRESS.isdisjoint(words):  # "Can you confirm by Friday?" is put to a person
-            asks_of_text = words[1:2] not in (["you"], ["we"]) or {"tell", "find"} & set(words)
-            if not asks_of_text or messages.is_correspondence(text):
-                return False
-        return line.endswith("?") and label == "question"
+        odds = understand(paragraph).odds
+        return odds["text"] < UNLIKE_A_TEXT and likeliest(odds) in (*QUESTIONS, "summary")
 
 
-def _follows_an_answer(history: Sequence[Turn], texts: Texts) -> bool:
-    """Whether the last thing that was given is an answer, and not a summary."""
-    if not (asked := earlier_questions(history)) or not place_of(asked[-1], texts):
+def _decided(odds: Odds, kinds: Sequence[str], least: float) -> str:
+    best = likeliest({kind: odds[kind] for kind in kinds})
+    return best if odds[best] >= least else "question"
+
+
+def _is_request(line: str, text: str, leads: bool) -> bool:
+    """Whether a line beside a text is said to the bot, and is not the text's own."""
+    words = words_of(line := Excerpt.outside(line).text)
+    # "Summary" and "Why Bridges Fall?" are headings, and "Al: why?" is a turn.
+    is_titled = line.istitle() or (
+        len(words) > 1 and all(w[0].isupper() for w in line.split() if w[3:])
+    )
+    if not words or (leads and is_titled and not line.lower().endswith(("ize", "ise", "this"))):
         return False
-    since = list(takewhile(lambda turn: turn is not asked[-1], reversed(history)))
-    return last_summary(since, Brief()) is None
+    if line[0] == "#" or ": " in line:
+        return False
+    odds = understand(line).odds
+    if (
+        odds["summary"]
+        + odds["minutes"] * (line[-1] == "?" or line.islower())
+        + odds["read"] * leads
+        >= CLEAR
+    ):
+        return True
+    # "Can you confirm by Friday?" is put to a person.
+    is_personal = not SECOND_PERSON.isdisjoint(words) or {"we", "us"} & set(words)
+    if is_personal and (words[1:2] in (["you"], ["we"]) or messages.is_correspondence(text)):
+        return False
+    return line.endswith("?") and likeliest(odds) in QUESTIONS

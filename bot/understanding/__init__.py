@@ -1,0 +1,1 @@
+"""The intent model, and what it tells of a text's sentences."""
