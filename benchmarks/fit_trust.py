@@ -1,13 +1,17 @@
 """Fit the weights in bot/answering/trust.json, with the ranker and without.
 
-    uv run python benchmarks/fit_trust.py --documents documents.jsonl everyday/cases.jsonl \\
-        --passages questions.jsonl unanswerable.jsonl
+    uv run benchmarks/fit_trust.py --documents documents.jsonl everyday/cases.jsonl \\
+        kinds/cases.jsonl talk/cases.jsonl --passages questions.jsonl unanswerable.jsonl
 
-`--documents` are in the form that answers.py reads. `--passages` are SQuAD-like rows, and each is
-also put to an unrelated passage. This is tuning: score the result on other questions.
+`--documents` are in the form that answers.py reads. `--passages` are SQuAD-like rows, and some are
+also put to an unrelated passage. short-texts.jsonl, which is model-written, is always added.
+ This is tuning. With `--halves DIR` it writes two files instead,
+each fitted without half of the documents; `answers.py --halves DIR` then scores each document with
+the weights that never saw it.
 """
 
 import argparse
+import functools
 import json
 from collections import Counter
 from collections.abc import Iterator
@@ -15,170 +19,148 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from answers import holds, load
+from answers import documents, holds, is_right, load, within, words
 from tqdm import tqdm
 
 from bot import Bot, Document
-from bot.answering.quotations import telling, whole_list
-from bot.answering.search import CANDIDATES, READ, Search
+from bot.answering.findings import WEIGHED, find
+from bot.answering.question import Question
+from bot.answering.search import CANDIDATES, Search
+from bot.answering.tables.asking import ask_tables
 from bot.answering.trust import WEIGHTS, Signs, Trust
 from bot.conversation.followups import resolve
-from bot.conversation.messages import Turn, questions
-from bot.documents.texts import Texts
-from bot.training.metrics import NAMES, scores
+from bot.conversation.messages import questions
+from bot.documents.quotations import laid_out
 
-SHAPE = [
-    "words",
-    "near",
-    "early",
-    "sentence coverage",
-    "heading coverage",
-    "size",
-    "prose",
-    "furniture",
-    "figure",
-]
-READING = ["passage", "pull", "span"]
-OVERALL = [
-    *(
-        "bias",
-        "words",
-        "near",
-        "heading coverage",
-        "share",
-        "margin",
-        "found",
-        "sure",
-        "agrees",
-        "pull",
-    ),
-    *(
-        "span",
-        "bearing",
-        "focus",
-        "echoes",
-        "evidence coverage",
-        "unknown words",
-        "unknown name",
-        "unknown subject",
-        "headed",
-    ),
-    *("asked words", "denies", "wants sentences", "lacks figure", "passages"),
-]
-RANKER = ["ranker"]
-CASES = Path(__file__).resolve().parent.parent / "tests" / "cases"
-# The probabilities from which an answer is stated, a passage is offered, and a span is enough.
-LEAST = {"sure": 0.67, "near": 0.05, "exact": 0.65}
-PENALTY = 0.003
-# SQuAD's questions were written from their passages, and are far more than people's own.
-SHARES = {"squad": 4.0, "unanswerable": 0.2, "unrelated": 0.7, "everyday": 4.0, "short": 4.0}
+PASSAGE = """
+    ranker, ranker alone, words, near, early, coverage, heading coverage, size, prose, title,
+    furniture, header, header asked"""
+SENTENCE = """
+    passage, own ranker, own ranker alone, own coverage, coverage before, topic coverage, pull,
+    own size, news, opens, asks, figure, any figure, said, after said, settles, tentative, small,
+    changes, answers, unrelated"""
+RIGHT = """
+    bias, passage, passage share, passage lead, sentence share, found in passages, found in quote,
+    sure, quoted pull, elsewhere, matched, matched in paragraph, unknown in short, unknown name,
+    commonest word, denies, wants reason, wants figure, spoken, passages, heading coverage, early,
+    unmatched in short, one passage, unrelated, ranker, figure, opens, settles, changes,
+    title, header, header asked"""
+# The probabilities from which an answer is stated, and under which there may be said to be none.
+LEAST = {"sure": 0.55, "near": 0.05}
+PENALTY = 0.004
+# How many questions each of these sets counts as. SQuAD's were written from their passages.
+SIZES = {"squad": 400, "unanswerable": 15, "unrelated": 40, "everyday": 220}
 
 
 @dataclass
 class Case:
     set: str
-    document: Document
-    messages: list[str]
-    gold: list[str]
+    half: int
+    documents: list[Document]
+    question: Question
+    truth: dict  # its gold quotes, and its answer's parts
 
 
 @dataclass
 class Seen:
-    set: str
+    case: Case
     passages: list[tuple[Signs, bool]]
+    sentences: list[tuple[Signs, bool]]
     signs: Signs
-    right: bool  # of the sentences that would be quoted
-    exact: bool  # of the span
+    right: bool
 
 
-def cases(bot: Bot, documents: list[Path], passages: list[Path]) -> Iterator[Case]:
-    for row in (row for path in documents for row in load(path)):
-        document = bot.document(row["text"])
+def asked_of_documents(bot: Bot, path: Path) -> Iterator[Case]:
+    """Those questions that go to the search for passages."""
+    for number, row in enumerate(load(path)):
+        texts = documents(bot, row)
         for each in row["questions"]:
-            yield Case(
-                row["set"], document, [*each.get("before", [])[-1:], each["question"]], each["gold"]
-            )
-    for each in (each for name in ("hard", "everyday") for each in load(CASES / f"{name}.jsonl")):
-        if each["text"] and each["messages"][-1].endswith("?") and "kind" not in each:
-            text = (CASES / "texts" / f"{each['text']}.txt").read_text("utf-8")
-            yield Case("short", bot.document(text), each["messages"], each.get("has", []))
-    for path in passages:
-        rows = load(path)
-        for at, row in enumerate(rows):
-            gold = [t for t in np.atleast_1d(row["target"]).tolist() if t != "<none>"]
+            (conversation := bot.conversation()).add_all(texts)
+            for earlier in each.get("before", []):
+                conversation.send(earlier).read()
+            message = questions(each["question"])[0]
+            intent = bot.router.intent(message, conversation.texts)
+            question = resolve(message, intent, conversation.history, conversation.texts)
+            if intent.kind == "question" and not ask_tables(bot.writer, texts, question):
+                yield Case(row["set"], number % 2, texts, question, {"gold": [], **each})
+
+
+def asked_of_passages(bot: Bot, path: Path) -> Iterator[Case]:
+    rows, document = load(path), functools.cache(bot.document)
+    for at, row in enumerate(rows):
+        gold = [each for each in np.atleast_1d(row["target"]).tolist() if each != "<none>"]
+        question, half = Question.of(row["message"]), 2 * at // len(rows)
+        truth = {"gold": gold, "answer": gold and [gold]}
+        if at % 2 == 0:
             yield Case(
                 "squad" if gold else "unanswerable",
-                bot.document(row["context"]),
-                [row["message"]],
-                gold,
+                half,
+                [document(row["context"])],
+                question,
+                truth,
             )
-            if gold and at % 4 == 0:
-                other = rows[at - len(rows) // 2]["context"]
-                yield Case("unrelated", bot.document(other), [row["message"]], [])
+        if gold and at % 8 == 0:
+            other = document(rows[at - len(rows) // 2]["context"])
+            yield Case("unrelated", half, [other], question, {"gold": []})
 
 
 def see(bot: Bot, case: Case, ranker: object, trust: Trust) -> Seen:
-    document, history = case.document, []
-    for message in case.messages:
-        question = resolve(questions(message)[0], history, Texts.of(document))
-        found = Search(bot.tasks.request(), question, ranker, trust).find([document])
-        history.append(Turn(message, found.reading.answer.text, found.ranked[0].span))
+    search = Search(bot.writer, case.documents, case.question, ranker, trust)
+    found, gold = find(bot.tasks.request(), search), case.truth["gold"]
 
-    def has(sentences: range) -> bool:
-        return holds(document.text[slice(*document.extent(sentences))], case.gold)
+    def labelled(candidates: list) -> list[tuple[Signs, bool]]:
+        texts = (each.document.sentences.join(each.sentences).text for each in candidates)
+        is_part = lambda text: len(words(text)) > 3 and any(within(text, g) for g in gold)  # noqa: E731
+        return [
+            (c.signs, holds(t, gold) or is_part(t)) for c, t in zip(candidates, texts, strict=True)
+        ]
 
-    f1 = scores(found.reading.answer.text, case.gold)[NAMES.index("F1")] if case.gold else 0
-    whole = all(each in found.reading.answer.text for each in case.gold)
-    exact = {"squad": f1 >= 50, "short": bool(case.gold) and whole}.get(
-        case.set, has(found.evidence)
+    said = "\n".join(laid_out(each.document, each.sentences).text for each in found.quotes)
+    right = bool(gold or case.truth.get("answer")) and is_right(said, case.truth)
+    return Seen(case, labelled(found.passages), labelled(found.sentences), found.signs, right)
+
+
+def named(listed: str, signs: Signs) -> list[str]:
+    """Without the ranker, there are none of its signs."""
+    return [name for name in map(str.strip, listed.split(",")) if name in signs]
+
+
+def shares(seen: list[Seen]) -> np.ndarray:
+    counts = Counter(each.case.set for each in seen)
+    weights = np.array(
+        [SIZES.get(s, counts[s]) / counts[s] for s in (each.case.set for each in seen)]
     )
-    passages = [(each.signs, has(each.sentences)) for each in found.ranked]
-    quoted = has(whole_list(found, question) or telling(found, question))
-    return Seen(case.set, passages, found.signs, quoted, exact)
-
-
-def weights_of(seen: list[Seen]) -> np.ndarray:
-    """Each set counts alike, but for SHARES."""
-    counts = Counter(each.set for each in seen)
-    weights = np.array([SHARES.get(each.set, 1) / counts[each.set] for each in seen])
     return weights / weights.sum()
 
 
-def fit_choice(seen: list[Seen], names: list[str], among: int) -> Signs:
-    """A softmax over each question's passages."""
-    lists = [[p for p in each.passages[:among] if set(names) <= set(p[0])] for each in seen]
-    kept = [at for at, each in enumerate(lists) if any(right for _, right in each)]
-    x = np.zeros((len(kept), among, len(names)))
-    there, right = np.zeros((2, len(kept), among))
-    for row, at in enumerate(kept):
-        for column, (signs, holds_it) in enumerate(lists[at]):
-            x[row, column], there[row, column], right[row, column] = (
-                [signs[n] for n in names],
-                1,
-                holds_it,
-            )
-    scale, weights, w = (
-        np.maximum(x[there > 0].std(axis=0), 0.3),
-        weights_of([seen[at] for at in kept]),
-        np.zeros(len(names)),
-    )
-    for _ in range(1500):
-        odds = np.exp(x / scale @ w) * there
+def fit_choice(seen: list[Seen], among: str, signs: str) -> Signs:
+    """A softmax over each question's passages or sentences."""
+    seen = [each for each in seen if any(right for _, right in getattr(each, among))]
+    names = named(signs, getattr(seen[0], among)[0][0])
+    x = np.zeros((len(seen), max(CANDIDATES, WEIGHED), len(names)))
+    there, right = np.zeros((2, *x.shape[:2]))
+    for row, each in enumerate(seen):
+        for column, (own, is_it) in enumerate(getattr(each, among)):
+            x[row, column] = [own[name] for name in names]
+            there[row, column], right[row, column] = 1, is_it
+    scale = np.maximum(x[there > 0].std(axis=0), 0.3)
+    x, weights, w = x / scale, shares(seen), np.zeros(len(names))
+    for _ in range(800):
+        odds = np.exp(x @ w) * there
         pull = odds * right / (odds * right).sum(1, keepdims=True) - odds / odds.sum(
             1, keepdims=True
         )
-        w += 0.3 * (np.einsum("n,nk,nkf->f", weights, pull, x / scale) - 4 * PENALTY * w)
+        w += 0.4 * (np.einsum("n,nk,nkf->f", weights, pull, x) - 2 * PENALTY * w)
     return dict(zip(names, (w / scale).round(3).tolist(), strict=True))
 
 
-def fit_logistic(seen: list[Seen], names: list[str], label: str) -> Signs:
+def fit_logistic(seen: list[Seen]) -> Signs:
+    names = named(RIGHT, {"bias": 1, **seen[0].signs})
     x = np.array([[{"bias": 1, **each.signs}[name] for name in names] for each in seen], float)
-    y, weights, w = (
-        np.array([getattr(each, label) for each in seen]),
-        weights_of(seen),
-        np.zeros(len(names)),
+    y, weights, w = np.array([each.right for each in seen]), shares(seen), np.zeros(len(names))
+    penalty = np.diag(
+        2 * PENALTY * np.maximum(x.var(axis=0), 0.03) * (np.array(names) != "bias") + 1e-6
     )
-    penalty = np.diag(PENALTY * x.var(axis=0) + 1e-6)
     for _ in range(25):
         p = 1 / (1 + np.exp(-x @ w))
         w += np.linalg.solve(
@@ -187,30 +169,49 @@ def fit_logistic(seen: list[Seen], names: list[str], label: str) -> Signs:
     return dict(zip(names, w.round(3).tolist(), strict=True))
 
 
-def fit(bot: Bot, found: list[Case], ranked: bool) -> dict[str, Signs]:
-    """The passages' order decides what the GRU reads, so that is fitted first."""
-    ranker, extra = (bot.tasks.ranker.load(), RANKER) if ranked else (None, [])
-    weights = dict(Trust.fitted(ranked).weights)
-    own = [
-        case
-        for case in found
-        if case.set not in ("squad", "unanswerable", "unrelated") and case.gold
-    ]
-    seen = [see(bot, case, ranker, Trust(weights)) for case in tqdm(own, disable=None)]
-    weights["passage"] = fit_choice(seen, SHAPE + extra, CANDIDATES)
-    weights["read passage"] = fit_choice(seen, READING, READ)
-    seen = [see(bot, case, ranker, Trust(weights)) for case in tqdm(found, disable=None)]
-    weights["least"] = LEAST
-    weights["right"] = fit_logistic(seen, OVERALL + extra, "right")
-    weights["exact"] = fit_logistic([each for each in seen if each.right], OVERALL + extra, "exact")
+def fit(bot: Bot, cases: list[Case], ranker: object) -> dict[str, Signs]:
+    """Each choice decides what the next one sees, so they are fitted in turn, from plain ones."""
+    first = {"ranker" if ranker else "words": 1}
+    weights = {"least": LEAST, "passage": first, "sentence": {"passage": 1}, "right": {}}
+
+    def look(some: list[Case]) -> list[Seen]:
+        return [see(bot, each, ranker, Trust(weights)) for each in tqdm(some, disable=None)]
+
+    answerable = [each for each in cases if each.truth["gold"]]
+    weights["passage"] = fit_choice(
+        look([c for c in answerable if c.set != "squad"]), "passages", PASSAGE
+    )
+    weights["sentence"] = fit_choice(look(answerable), "sentences", SENTENCE)
+    weights["right"] = fit_logistic(look(cases))
     return weights
+
+
+class Remembering:
+    """A ranker that scores each pair once."""
+
+    def __init__(self, ranker: object) -> None:
+        self._ranker, self.known = ranker, {}
+
+    def scores(self, question: str, passages: list[str]) -> np.ndarray:
+        new = [each for each in passages if (question, each) not in self.known]
+        scores = self._ranker.scores(question, new)
+        self.known.update(zip([(question, each) for each in new], scores, strict=True))
+        return np.array([self.known[question, each] for each in passages])
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--documents", nargs="+", type=Path, required=True)
     parser.add_argument("--passages", nargs="+", type=Path, required=True)
-    arguments, bot = parser.parse_args(), Bot.load(threads=1)
-    found = list(cases(bot, arguments.documents, arguments.passages))
-    fitted = {name: fit(bot, found, name == "ranked") for name in ("ranked", "unranked")}
-    WEIGHTS.write_text(json.dumps(fitted, indent=2) + "\n")
+    parser.add_argument("--halves", type=Path)
+    given, bot = parser.parse_args(), Bot.load()
+    found = [each for path in given.documents for each in asked_of_documents(bot, path)]
+    found += asked_of_documents(bot, Path(__file__).with_name("short-texts.jsonl"))
+    found += [each for path in given.passages for each in asked_of_passages(bot, path)]
+    ranker = Remembering(bot.tasks.ranker.load())
+    for half in (0, 1) if given.halves else ():
+        fitted = {"ranked": fit(bot, [each for each in found if each.half != half], ranker)}
+        (given.halves / f"without-{half}.json").write_text(json.dumps(fitted))
+    if not given.halves:
+        fitted = {"ranked": fit(bot, found, ranker), "unranked": fit(bot, found, None)}
+        WEIGHTS.write_text(json.dumps(fitted, indent=2) + "\n")

@@ -2,7 +2,6 @@
 
 import os
 
-from bot.answering.question import Question
 from bot.checkpoint.folder import Checkpoint
 from bot.conversation.conversation import Conversation
 from bot.conversation.routing import Router
@@ -13,7 +12,7 @@ from bot.generation.decoding import Decoding
 from bot.generation.writer import Writer
 from bot.reply import Reply
 from bot.summarizing.brief import Brief
-from bot.tasks import Tasks, checked_message
+from bot.tasks import Tasks
 
 
 class Bot:
@@ -57,7 +56,7 @@ class Bot:
     ) -> Reply:
         """`length` is short, medium or long. `style` is prose, points or headline.
 
-        `about` names one section or topic to summarize.
+        `about` names what to summarize: a section, a topic, a speaker or "page 3".
         """
         request, brief = self.tasks.request(decoding), Brief(length, style, about)
         return request.reply(self.tasks.summary(request, Texts.of(self.document(text)), brief))
@@ -65,11 +64,8 @@ class Bot:
     def answer(
         self, text: str | Document, question: str, decoding: Decoding | None = None
     ) -> Reply:
-        """The words of the text that answer the question, the closest passage, or a refusal."""
-        request, texts = self.tasks.request(decoding), Texts.of(self.document(text))
-        return request.reply(
-            self.tasks.answer(request, texts, Question.of(checked_message(question)))
-        )
+        """The sentences that answer the question, the closest passage, or a refusal."""
+        return self.conversation(self.document(text)).answer(question, decoding=decoding)
 
     def suggest(self, text: str | Document, count: int = 3) -> list[str]:
         """Up to `count` questions that the bot can answer from the text."""

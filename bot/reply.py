@@ -83,6 +83,16 @@ class Status:
     cut_short: bool = False
     usage: Usage = field(default_factory=Usage)
 
+    def clear(self) -> None:
+        """Forget what a reply that is not given after all rested on."""
+        self.evidence = self.span = None
+        self.citations, self.cells, self.passages = [], [], []
+
+    def rest_on(self, passage: Passage) -> None:
+        """One more citation. The first is the evidence."""
+        self.citations.append(passage)
+        self.evidence = self.evidence or Evidence(*passage[:3])
+
 
 Tokens = Generator[Token, None, None]
 

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 
 from bot.answering import answers
@@ -12,6 +13,7 @@ from bot.answering.ranker.fetching import RankerSource
 from bot.answering.ranker.scoring import Ranker
 from bot.answering.suggestions import suggestions
 from bot.documents.document import Document
+from bot.documents.names import texts_named
 from bot.documents.texts import Texts
 from bot.errors import SettingError, TextError
 from bot.generation.decoding import Decoding
@@ -21,11 +23,14 @@ from bot.generation.request import Request
 from bot.generation.writer import Writer
 from bot.reading.limits import check_size
 from bot.reply import PULSE, Kind, Tokens
-from bot.summarizing import headline, summary, tuned
+from bot.summarizing import headline, minutes, summary, tuned
 from bot.summarizing.brief import STYLES, Brief
-from bot.summarizing.topics import matter
+from bot.summarizing.overview import overview
+from bot.summarizing.scope import has_section, lacking, scope
 
-Summarizer = Callable[[Request, Document, Brief], Tokens]
+FEW_TEXTS = 2  # each get their own summary, and more one overview
+
+Summarizer = Callable[..., Tokens]
 SUMMARIZERS: dict[str, Summarizer] = {
     "prose": summary.summarize,
     "points": summary.summarize,
@@ -48,7 +53,8 @@ class Tasks:
             style: tuned.summarize if STYLES[style].task in trained else summarizer
             for style, summarizer in SUMMARIZERS.items()
         }
-        self._answer = tuned_answers.answer if "answer" in trained else answers.answer
+        self.answers_by_rule = "answer" in known and "answer" not in trained
+        self._answer = answers.answer if self.answers_by_rule else tuned_answers.answer
         # The styles that it has, those that a user trained it for first.
         has = [style for style in STYLES if STYLES[style].task in known]
         self.styles = sorted(has, key=lambda style: STYLES[style].task not in trained)
@@ -72,40 +78,52 @@ class Tasks:
         return document
 
     def summary(self, request: Request, texts: Texts, brief: Brief) -> Tokens:
-        """Of each text that is asked. A topic that they lack is looked for in the others."""
+        """Of the texts that are asked. A topic that they lack is looked for in the others."""
         self.begin(request, *STYLES[brief.style])
-        documents = [each for each in texts.asked if not self.writer.notice(each)]
-        if not documents:
-            return request.notice(self.writer.notice(texts.asked[0]) or "")
+        documents, notice = list(texts.asked), self.writer.notice
         if brief.about:
+            named = texts_named(texts.documents, brief.about)
+            if named and not any(has_section(each, brief.about) for each in named):
+                documents, brief = named, replace(brief, about=None)
+        if all(map(notice, documents)):
+            return request.notice(notice(documents[0]) or "")
+        if about := brief.about:
             groups = (
-                [d for d in group if matter(d, brief.about)] for group in (documents, texts.others)
+                [d for d in g if not notice(d) and scope(d, about)]
+                for g in (documents, texts.others)
             )
             if not (documents := next(filter(None, groups), [])):
                 request.status.notes += texts.notes(texts.documents)
-                return request.notice(f'The text has nothing about "{brief.about}".')
-        return self._summaries(
-            request, texts, documents if brief.about else list(texts.asked), brief
+                return request.notice(lacking(texts.asked[-1], about))
+        is_many = len(documents) > FEW_TEXTS or (len(documents) > 1 and brief.words)
+        if is_many and self.is_general and not about and not request.decoding.free:
+            return overview(request, texts, documents, brief)
+        return self._each(
+            request, texts, documents, partial(self._summarizers[brief.style], brief=brief)
         )
 
-    def _summaries(
-        self, request: Request, texts: Texts, documents: list[Document], brief: Brief
+    def minutes(self, request: Request, texts: Texts, details: dict[str, str]) -> Tokens:
+        """The decisions, tasks and open questions of each text that is asked."""
+        wanted = [part for part in minutes.PARTS if part in details] or list(minutes.PARTS)
+        listed = partial(minutes.listed, texts=texts, parts=wanted, speaker=details.get("speaker"))
+        return self._each(request, texts, list(texts.asked), listed)
+
+    def _each(
+        self,
+        request: Request,
+        texts: Texts,
+        documents: list[Document],
+        write: Callable[[Request, Document], Tokens],
     ) -> Tokens:
+        """One text after another, each under its name unless it is the only one asked."""
         for number, document in enumerate(documents):
             request.status.stretch, request.status.progress = (number, len(documents)), 0
-            if len(documents) > 1 or document not in texts.asked:
-                yield from say("\n\n" * bool(number) + f"{document.name or f'Text {number + 1}'}:")
-            gap = "\n" * (len(documents) > 1 or document not in texts.asked)
-            tokens = (
-                say(notice)
-                if (notice := self.writer.notice(document))
-                else self._summarizers[brief.style](request, document, brief)
-            )
-            noted = False
-            for token in led_by(gap, texts.shifted(document, tokens)):
-                if (
-                    token is not PULSE and not noted
-                ):  # it is parsed by now, and a cut reply has them too
+            if is_named := len(documents) > 1 or document not in texts.asked:
+                yield from say("\n\n" * bool(number) + f"{texts.name_of(document)}:")
+            notice, noted = self.writer.notice(document), False
+            tokens = say(notice) if notice else write(request, document)
+            for token in led_by("\n" if is_named else "", texts.shifted(document, tokens)):
+                if token is not PULSE and not noted:  # it is parsed by now
                     request.status.notes += texts.notes([document])
                     noted = True
                 yield token

@@ -28,6 +28,7 @@ LAYERS = [
     ["checkpoint", "english"],
     ["documents", "model"],
     ["reading", "generation"],
+    ["understanding"],
     ["answering", "summarizing"],
     ["tasks"],
     ["conversation"],

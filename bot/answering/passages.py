@@ -8,6 +8,9 @@ import numpy as np
 from bot.documents.blocks import Block
 from bot.documents.document import Document
 from bot.documents.excerpt import Excerpt
+from bot.documents.names import names_of
+from bot.documents.quotations import laid_out
+from bot.english.terms import terms
 
 WORDS = 82  # in a passage
 SHOWN = 85  # with the sentences around it
@@ -16,11 +19,11 @@ LIST = 1.3  # times as much, for a list or a row that is then whole
 LONGEST_LABEL = 100  # characters of a heading, or of a column's name, that are repeated
 # How a header reads as a sentence. A bare "Date:" would be taken for any date asked about.
 HEADERS = {
-    "from": "This e-mail was sent and written by ",
+    "from": "This email message was sent and written by ",
     "to": "Its recipient is ",
-    "subject": "The subject of this e-mail is ",
-    "date": "This e-mail was sent on ",
-    "sent": "This e-mail was sent on ",
+    "subject": "The subject of this email is ",
+    "date": "This email is dated, written and sent on ",
+    "sent": "This email is dated, written and sent on ",
 }
 
 
@@ -73,7 +76,7 @@ def widened(document: Document, passage: range, taken: set[int]) -> range:
 def _may_share(one: Block, other: Block) -> bool:
     def family(block: Block) -> tuple:
         apart = block.kind if block.kind in ("header", "row", "title", "heading") else None
-        return block.heading, block.furniture, apart
+        return block.heading, block.furniture, block.copy, apart
 
     return family(one) == family(other) and other.kind != "row"
 
@@ -99,7 +102,7 @@ def _units(owners: list[Block], size: Callable[[range], float]) -> Iterator[rang
             at = stop
             continue
         at += 1
-        if block in labels and block.kind != "title":
+        if block.copy or (block in labels and block.kind != "title"):
             continue
         if size(held) <= (LIST if block.kind == "row" else 1):
             yield held
@@ -122,54 +125,39 @@ def context(document: Document, passage: Sequence[int]) -> list[Block]:
     return block.headings[-2:] + ([block.parent] if block.parent else [])
 
 
-def labelled(document: Document, passage: Sequence[int]) -> Excerpt:
-    """A passage behind what it stands under."""
+def subject_of(document: Document) -> str:
+    """Its names as one, without saying anything twice."""
+    kept: list[str] = []
+    for name in reversed(names_of(document)):
+        if not set(terms(name)) <= set(terms(" ".join(kept))):
+            kept.append(name)
+    return ", ".join(kept)
+
+
+def labelled(document: Document, passage: Sequence[int], named: bool = False) -> Excerpt:
+    """A passage behind what it stands under, and if `named` behind its text's names."""
     above = [document.words(b) for b in context(document, passage) if b.kind != "row"]
-    labels = [label[max(len(label.text) - LONGEST_LABEL, 0), len(label.text)] for label in above]
-    return Excerpt.join(
-        [*(part for label in labels for part in (label, ": ")), spelled_out(document, passage)]
-    )
+    labels: list[Excerpt | str] = [
+        each[max(len(each.text) - LONGEST_LABEL, 0), len(each.text)] for each in above
+    ]
+    if named and (subject := document.keep(subject_of)):
+        labels = [
+            subject,
+            *(each for each, b in zip(labels, above, strict=True) if b.text not in subject),
+        ]
+    parts = (part for label in labels for part in (label, ": "))
+    return Excerpt.join([*parts, spelled_out(document, passage)])
 
 
 def spelled_out(document: Document, passage: Sequence[int]) -> Excerpt:
-    """With each cell of a table beside its labels, and each header of a mail as a sentence."""
+    """As a reply would quote it, but with each header of a mail as a sentence."""
     parts: list[Excerpt | str] = []
     for block, run in groupby(passage, document.owners.__getitem__):
-        words = document.sentences.join(list(run))
-        if block.kind == "row":
-            words = Excerpt.join(_row(document, block, words.extent() or (0, 0))).strip()
-        elif (
-            block.kind == "header"
-            and block.label
-            and (opening := HEADERS.get(block.label.text.lower()))
-        ):
-            words = Excerpt.join([opening, document.words(block, labelled=False), "."])
-        parts += ["\n", words]
-    return Excerpt.join(parts[1:])
-
-
-def _row(document: Document, row: Block, within: tuple[int, int]) -> Iterator[Excerpt | str]:
-    name, *cells = document.cells(row)
-    columns = document.cells(row.parent) if row.parent else []
-    spans = [cell.extent() or (0, 0) for cell in cells]
-    shown = [at for at, (start, end) in enumerate(spans) if start < within[1] and within[0] < end]
-    if not shown:
-        yield name
-    name = name[0, LONGEST_LABEL]
-    for at in shown:
-        if len(cells) > 1 and at + 1 < len(columns) and columns[at + 1].text and name.text:
-            yield from (
-                "The ",
-                columns[at + 1][0, LONGEST_LABEL],
-                " of ",
-                name,
-                " is ",
-                cells[at],
-                ". ",
-            )
+        label = block.label.text.lower() if block.kind == "header" and block.label else ""
+        if opening := HEADERS.get(label):
+            parts += ["\n", opening, document.words(block, labelled=False), "."]
+        elif block.kind == "code":
+            parts += ["\n", document.sentences.join(list(run))]
         else:
-            yield from (
-                (name, ": " * bool(name.text), cells[at], ". ")
-                if at == shown[0]
-                else (cells[at], ". ")
-            )
+            parts += ["\n", laid_out(document, list(run))]
+    return Excerpt.join(parts[1:])

@@ -1,40 +1,40 @@
 """A question, with what the turns before it supply, and the kind of answer that it wants."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 
 from bot.documents.document import Document
 from bot.documents.excerpt import Span
-from bot.english.terms import AUXILIARIES, QUESTION_WORDS, bare, terms, word_set, words_of
-
-LINKS = word_set("and but so ok okay then also well")
-# "Do you know when ..." and "Can you tell me ..." only lead up to the question.
-LEADS = word_set("know say mention tell find show give list")
-LIGHT = frozenset(terms("give take make need go come put use mean want happen cost"))
-MEASURES = word_set("much many long old far often big large high soon early late fast tall heavy")
+from bot.english.questions import LIGHT_VERBS, WANTS
+from bot.english.terms import terms
 
 
 @dataclass(frozen=True)
 class Question:
-    text: str
-    topic: str = ""  # the earlier question, where this one leans on it
-    place: tuple[Document, Span] | None = None  # where the answer to the question before stood
-    leans: bool = False  # on the question before it
+    asked: str  # as it was typed
+    text: str  # with a name for its "he" or "she"
+    follows: bool = False  # whether it means nothing without the question before it
     elsewhere: bool = False  # whether the answer must be another, as for "who else?"
+    wants_list: bool = False
+    sides: tuple[str, ...] = ()  # the two things that it compares
+    earlier: "Question | None" = None
+    place: tuple[Document, Span] | None = None  # where the answer to that one stood
 
     @classmethod
-    def of(cls, message: str) -> "Question":
+    def of(cls, message: str, wants_list: bool = False) -> "Question":
         """The model never learned to read a question in capitals."""
-        return cls(message.capitalize() if message.isupper() else message)
+        text = message.capitalize() if message.isupper() else message
+        return cls(message, text, wants_list=wants_list)
 
     @cached_property
     def terms(self) -> list[str]:
-        return terms(self.text.rpartition(". ")[0]) + terms(" ".join(self._words))
+        return terms(self.text)
 
     @property
     def subjects(self) -> list[str]:
         """Its terms, less the verbs that a text would hardly repeat."""
-        return [stem for stem in self.terms if stem not in LIGHT]
+        return [stem for stem in self.terms if stem not in LIGHT_VERBS]
 
     @property
     def names(self) -> list[str]:
@@ -42,51 +42,18 @@ class Question:
         return terms(" ".join(word for word in self.text.split()[1:] if not word.islower()))
 
     @property
+    def topic(self) -> str:
+        """The questions that it follows."""
+        return self.earlier.whole if self.follows and self.earlier else ""
+
+    @property
     def whole(self) -> str:
         return f"{self.topic} {self.text}".strip()
 
-    @property
-    def is_closed(self) -> bool:
-        """Whether it asks for a yes or a no, which the model cannot judge."""
-        first = self._words[0] if self._words else ""
-        if first in AUXILIARIES or first.endswith("n't"):
-            return True
-        states = first in ("i", "you", "we", "it") and self.text.endswith("?")
-        return states and QUESTION_WORDS.isdisjoint(self._words)
-
-    @property
-    def wants_figure(self) -> bool:
-        asking, following = self._asking
-        dated = following in ("year", "date", "time", "percentage", "percent", "day", "age")
-        return asking == "when" or (asking == "how" and following in MEASURES) or dated
-
-    @property
-    def wants_amount(self) -> bool:
-        return self._asking in (("how", "much"), ("how", "many"))
-
-    @property
-    def wants_sentences(self) -> bool:
-        """Why, how and whether are not answered by a few words."""
-        asking, following = self._asking
-        return self.is_closed or asking == "why" or (asking == "how" and following not in MEASURES)
-
     @cached_property
-    def _asking(self) -> tuple[str, str]:
-        words = [*map(bare, self._words), ""]
-        return next(
-            ((w, words[at + 1]) for at, w in enumerate(words) if w in QUESTION_WORDS), ("", "")
-        )
-
-    @cached_property
-    def _words(self) -> list[str]:
-        words = words_of(self.text.rpartition(". ")[2]) or words_of(self.text)
-        words = words[1:] if words[1:] and words[0] in LINKS else words
-        lead = next((at for at, word in enumerate(words[:5]) if word in LEADS), None)
-        if lead and words[0] in AUXILIARIES and words[1] in ("you", "it", "the"):
-            rest = [word for word in words[lead + 1 :] if word not in ("me", "us")]
-            if rest and (
-                rest[0] in QUESTION_WORDS
-                or (words[lead] not in ("know", "say", "mention") and words[1] == "you")
-            ):
-                return rest
-        return words
+    def wants(self) -> str:
+        """One of the groups of WANTS, or "" where its wording does not show."""
+        last = re.split(r"(?<=[.!?]) ", self.text.strip())[-1]
+        if found := WANTS.search(last):
+            return found.lastgroup or ""
+        return self.earlier.wants if self.follows and self.earlier else ""

@@ -1,29 +1,43 @@
-"""Rank the passages of some documents for a question, read the best, and weigh what came of it."""
+"""Rank the passages of some texts for a question."""
 
+import math
 from bisect import bisect
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
-from bot.answering.findings import Candidate, Finding, finding_signs, passage_signs
-from bot.answering.index import index_of
-from bot.answering.passages import labelled, spelled_out, widened
+from bot.answering.index import Rarity, index_of
+from bot.answering.naming import narrowed
+from bot.answering.passages import labelled, spelled_out
 from bot.answering.question import Question
 from bot.answering.ranker.scoring import Ranker
-from bot.answering.span import Reading, read_span
-from bot.answering.trust import Trust
+from bot.answering.trust import Signs, Trust
 from bot.documents.document import Document
-from bot.documents.excerpt import Excerpt
+from bot.documents.excerpt import Span
 from bot.english.terms import terms
-from bot.generation.request import Request
+from bot.generation.writer import Writer
 
-CANDIDATES = 24  # that the ranker scores
-FOLLOWING = 14  # for a follow-up, which it scores twice
-FIRST, CLEAR = 10, 7.5  # it stops after so many, if one has this score
-READ = 3  # of those, which the GRU reads together
+CANDIDATES = 20  # that the ranker scores
+FOLLOWING = 12  # for a follow-up, which it scores twice
+FIRST, CLEAR = 8, 6  # it stops after so many, if one has this score
 # In the choice of candidates, beside 1 for the best match of the question's own words.
-TOPIC, NEAR, NEARBY, EARLY = 0.5, 0.7, 0.25, 0.2
+TOPIC, NEAR, EARLY = 0.5, 0.7, 0.2
+
+
+@dataclass(eq=False)
+class Candidate:
+    """A passage, or one sentence of it."""
+
+    document: Document
+    number: int  # of the passage, in its index
+    sentences: range
+    signs: Signs
+    score: float = 0
+
+    @property
+    def span(self) -> Span:
+        return self.document.extent(self.sentences)
 
 
 class Search:
@@ -31,122 +45,97 @@ class Search:
 
     def __init__(
         self,
-        request: Request,
+        writer: Writer,
+        documents: Sequence[Document],
         question: Question,
         ranker: Ranker | None,
         trust: Trust | None = None,
     ) -> None:
         self.question, self.ranker = question, ranker
         self.trust = trust or Trust.fitted(ranked=ranker is not None)
-        # A fact is never drawn by lot, whatever temperature a chat front end sends.
-        self.request = request.plain(request.decoding.beams)
+        self.documents = narrowed(documents, question)
+        self.rarity = Rarity([index_of(each) for each in self.documents])
+        self.alike = {d: index_of(d).alike(question.text, writer) for d in self.documents}
+        self.topic = {d: index_of(d).alike(question.topic, writer) for d in self.documents}
+        self._is_one_of_several = len(documents) > 1
 
-    def find(self, documents: Sequence[Document]) -> Finding:
-        ranked = self.rank(documents)
-        document = ranked[0].document
-        read = [each for each in ranked[:READ] if each.document is document]
-        reading = read_span(self.request, self._context(read), self.question.text)
-        evidence = document.sentences_at(reading.answer.extent() or ranked[0].span)
-        for each in read:
-            each.signs |= {"passage": each.score, "pull": reading.pull(each.span)}
-            each.signs["span"] = (evidence.start in each.core) * (1 - reading.none) * reading.sure
-        best = max(read, key=lambda each: self.trust.score("read passage", each.signs))
-        ranked = [best, *(each for each in ranked if each is not best)]
-        taken: dict[Document, set[int]] = defaultdict(set)
-        for each in ranked[:READ]:
-            each.sentences = widened(each.document, each.sentences, taken[each.document])
-            taken[each.document].update(each.sentences)
-        bearing = self._bearing(best, reading)
-        signs = best.signs | finding_signs(self.question, ranked, reading, evidence, bearing)
-        return Finding(ranked, reading, evidence, bearing, signs, self.trust)
-
-    def rank(self, documents: Sequence[Document]) -> list[Candidate]:
+    def rank(self) -> list[Candidate]:
         """The best first."""
-        found = [each for document in documents for each in self._candidates(document)]
-        most = FOLLOWING if self.question.topic else CANDIDATES
-        found = sorted(found, key=lambda each: -each.score)[:most]
+        found = sorted(self._candidates(), key=lambda each: -each.score)
+        found = found[: FOLLOWING if self.question.topic else CANDIDATES]
         if self.ranker:
-            scores = self._judge(map(self._labelled, found[:FIRST]))
-            if scores.max() < CLEAR and found[FIRST:]:
-                scores = np.append(scores, self._judge(map(self._labelled, found[FIRST:])))
-            found = found[: len(scores)]
-            for each, score in zip(found, scores, strict=True):
-                each.signs["ranker"] = score
+            self.judge(found[:FIRST], "ranker")
+            if max(each.signs["ranker"] for each in found[:FIRST]) >= CLEAR:
+                found = found[:FIRST]
+            self.judge(found[FIRST:], "ranker")
         for each in found:
-            each.signs |= passage_signs(self.question, each.document, each.number)
+            each.signs |= self._signs(each)
             each.score = self.trust.score("passage", each.signs)
         return sorted(found, key=lambda each: -each.score)
 
-    def _said(self, document: Document) -> set[int]:
-        """For "who else?", the sentences that gave the last answer."""
-        place = self.question.place
-        if not (self.question.elsewhere and place and place[0] is document):
-            return set()
-        return set(document.sentences_at(place[1]))
-
-    def _unsaid(self, document: Document, sentences: range) -> list[int]:
-        said = self._said(document)
-        return [i for i in sentences if i not in said] or list(sentences)
-
-    def _labelled(self, each: Candidate) -> Excerpt:
-        return labelled(each.document, self._unsaid(each.document, each.core))
-
-    def _judge(self, passages: Iterable[Excerpt]) -> np.ndarray:
+    def judge(self, candidates: Sequence[Candidate], sign: str) -> None:
         """A follow-up alone lacks its subject, and with the question before it is dragged back."""
-        texts, wordings = (
-            [each.text for each in passages],
-            {self.question.whole, self.question.text},
-        )
-        return np.mean(
-            [self.ranker.scores(each, texts) for each in wordings if self.ranker], axis=0
-        )
+        assert self.ranker
+        question = self.question
+        texts = [
+            labelled(each.document, self.unsaid(each), self._is_one_of_several).text
+            for each in candidates
+        ]
+        whole = alone = self.ranker.scores(question.whole, texts)
+        if question.topic and question.terms:
+            alone = self.ranker.scores(question.text, texts)
+        for each, one, other in zip(candidates, whole, alone, strict=True):
+            each.signs |= {sign: (one + other) / 2, f"{sign} alone": other - one}
 
-    def _bearing(self, best: Candidate, reading: Reading) -> dict[int, float]:
-        """How much each sentence of a passage bears on the question. Together they come to 1."""
-        document, index, ones = (
-            best.document,
-            index_of(best.document),
-            [range(i, i + 1) for i in best.sentences],
-        )
-        odds = np.array(
-            [2 * index.coverage(self.question.terms, index.terms[i]) for i in best.sentences]
-        )
-        odds += 2 * np.array([reading.pull(document.extent(one)) for one in ones])
-        if self.ranker and len(ones) > 1:
-            odds = (odds + self._judge([labelled(document, one) for one in ones])) / 2
-        odds -= 20 * np.isin(best.sentences, self._unsaid(document, best.sentences), invert=True)
-        odds = np.exp(odds - odds.max())
-        return dict(zip(best.sentences, (odds / odds.sum()).tolist(), strict=True))
+    def coverage(self, document: Document, held: Iterable[str]) -> float:
+        """The share of the question that these terms have, or of its topic if it has no terms."""
+        alike = self.alike[document] or self.topic[document]
+        return self.rarity.coverage(alike, held)
 
-    def _candidates(self, document: Document) -> Iterator[Candidate]:
-        index, question, writer = index_of(document), self.question, self.request.writer
-        words = index.scores(question.text, writer) + TOPIC * index.scores(question.topic, writer)
-        words /= words.max() + 1e-9
-        numbers = np.arange(len(words))
-        near, early = np.zeros(len(words)), 1 / (1 + numbers / 4)
-        if question.place and question.place[0] is document:
-            sentence = document.sentences_at(question.place[1]).start
-            last = bisect(index.passages, sentence, key=lambda each: each.start) - 1
-            near = 0.5 ** np.abs(numbers - last)
-        cheap = words + (NEAR if question.leans else NEARBY) * near + EARLY * early
-        chosen = np.argsort(-cheap, kind="stable")[:CANDIDATES].tolist()
-        chosen = [n for n in chosen if not set(index.passages[n]) <= self._said(document)] or chosen
-        # Each document's words are weighed by its own counts. This makes them comparable.
-        weight = 0.2 + max(index.coverage(terms(question.whole), index.held(n)) for n in chosen)
-        for number in chosen:
-            signs = {"words": words[number], "near": near[number], "early": early[number]}
-            passage = index.passages[number]
-            yield Candidate(document, number, passage, passage, signs, cheap[number] * weight)
+    def said(self, document: Document) -> range:
+        """The sentences that gave the answer before, for a follow-up."""
+        place = self.question.place
+        is_here = self.question.follows and place and place[0] is document
+        return document.sentences_at(place[1]) if place and is_here else range(0)
 
-    def _context(self, best: list[Candidate]) -> Excerpt:
-        """As many as fit in a window, in the text's order."""
-        writer = self.request.writer
-        room = writer.room - len(writer.tokenizer.ids(self.question.text))
-        for count in range(len(best), 0, -1):
-            order = sorted(
-                {i for each in best[:count] for i in self._unsaid(each.document, each.core)}
-            )
-            context = spelled_out(best[0].document, order)
-            if len(writer.tokenizer.ids(context.text)) <= room:
-                return context
-        return writer.clipped(context, room)  # a row with very long labels
+    def unsaid(self, each: Candidate) -> list[int]:
+        """For "who else?", without the sentences that gave the last answer."""
+        said = self.said(each.document) if self.question.elsewhere else ()
+        return [i for i in each.sentences if i not in said] or list(each.sentences)
+
+    def _candidates(self) -> Iterator[Candidate]:
+        scores = {
+            each: self.rarity.scores(index_of(each), self.alike[each])
+            + TOPIC * self.rarity.scores(index_of(each), self.topic[each])
+            for each in self.documents
+        }
+        best = max(each.max() for each in scores.values()) + 1e-9
+        for document, words in scores.items():
+            passages, numbers = index_of(document).passages, np.arange(len(words))
+            words, near, early = words / best, np.zeros(len(words)), 1 / (1 + numbers / 4)
+            if said := self.said(document):
+                last = bisect(passages, said.start, key=lambda each: each.start) - 1
+                near = 0.5 ** np.abs(numbers - last)
+            cheap = words + NEAR * near + EARLY * early / len(scores)
+            for number in np.argsort(-cheap, kind="stable")[:CANDIDATES].tolist():
+                signs = {"words": words[number], "near": near[number], "early": early[number]}
+                yield Candidate(document, number, passages[number], signs, cheap[number])
+
+    def _signs(self, each: Candidate) -> Signs:
+        document, index = each.document, index_of(each.document)
+        block, labels = document.owners[each.sentences.start], index.labels[each.number]
+        is_header = block.kind == "header"
+        is_asked = is_header and not set(self.question.terms).isdisjoint(
+            terms(spelled_out(document, each.sentences).text)
+        )
+        return {
+            "coverage": self.coverage(document, [*index.subject, *index.held(each.number)]),
+            "heading coverage": self.coverage(document, labels),
+            "size": math.log(1 + sum(len(index.terms[i]) for i in each.sentences)),
+            "prose": block.kind not in ("row", "code", "title", "heading"),
+            "title": block.is_heading,
+            "furniture": block.furniture and block.kind != "header",
+            # A mail's date is not the date of what it tells of, unless the mail is what is asked.
+            "header": is_header and not is_asked,
+            "header asked": is_header and is_asked,
+        }

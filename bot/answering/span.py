@@ -7,9 +7,10 @@ from difflib import SequenceMatcher
 
 import numpy as np
 
+from bot.documents.document import Document
 from bot.documents.excerpt import Excerpt, Span
 from bot.english.words import WORD
-from bot.generation.quoting import words
+from bot.generation.quoting import quote
 from bot.generation.request import Request
 from bot.generation.rules import Rules
 from bot.generation.search import Step
@@ -18,33 +19,51 @@ from bot.reply import Tokens
 from tokenizer import EOS, NONE
 
 LONGEST_ANSWER = 60  # pieces
+EXPONENT = re.compile(r"<sup>[^<]*</sup>")
 
 
 @dataclass(frozen=True)
 class Reading:
+    document: Document
     window: Window
     steps: list[Step]
     answer: Excerpt
     none: float  # the model's probability that what it read holds no answer
     sure: float  # its probability of this answer, were there one
 
+    @property
+    def found(self) -> float:
+        """The log odds that what it read holds an answer."""
+        return math.log((1 - self.none + 1e-4) / (self.none + 1e-4))
+
+    @property
+    def place(self) -> Span | None:
+        """Of the answer in the user's text, with an exponent that ends it."""
+        if not (span := self.answer.extent()):
+            return None
+        raised = self.answer.origin[-1] < 0 and EXPONENT.match(self.document.text, span[1])
+        return (span[0], raised.end()) if raised else span
+
     def pull(self, span: Span) -> float:
         """The share of its attention that a stretch of the user's text had as it began."""
-        return float(self.steps[0].attention[self._within(span)].sum())
+        return float(self.steps[0].attention[self.window.within(span)].sum())
 
-    def tokens(self, text: str) -> Tokens:
-        """The answer in the user's own spelling, each word with the attention that found it."""
-        for word, part in words(self.answer, text):
-            pieces = self._within(part.extent() or (0, 0))
-            step = max(self.steps, key=lambda step: step.attention[pieces].sum())
-            yield self.window.token(word, step)
+    def quote(self, words: Excerpt, before: str = "") -> Tokens:
+        """An answering word has the attention that wrote it, and others the one that found it."""
+        start, end = self.place or (0, 0)
 
-    def _within(self, span: Span) -> np.ndarray:
-        offsets = self.window.offsets
-        return (offsets[:, 0] < span[1]) & (offsets[:, 1] > span[0])
+        def attention_at(at: int) -> tuple[Window, np.ndarray]:
+            if not start <= (place := int(words.origin[at])) < end:
+                return self.window, self.steps[0].attention
+            pieces = self.window.within((place, place + 1))
+            return self.window, max(
+                (step.attention for step in self.steps), key=lambda each: each[pieces].sum()
+            )
+
+        return quote(words, self.document.text, before, attention_at)
 
 
-def read_span(request: Request, context: Excerpt, question: str) -> Reading:
+def read_span(request: Request, document: Document, context: Excerpt, question: str) -> Reading:
     window = request.writer.window("answer", context, question)
     steps = list(request.steps(window, Rules(LONGEST_ANSWER)))
     none = float(steps[0].controls[NONE])
@@ -52,7 +71,7 @@ def read_span(request: Request, context: Excerpt, question: str) -> Reading:
     steps = [step for step in steps if step.piece != EOS] or steps
     said = window.tokenizer.decode([step.piece for step in steps]).strip()
     answer = context[_snap(window, steps, said)]
-    return Reading(window, steps, answer, none, min(sure, 1.0))
+    return Reading(document, window, steps, answer, none, min(sure, 1.0))
 
 
 def _snap(window: Window, steps: list[Step], said: str) -> Span:

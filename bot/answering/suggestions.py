@@ -3,43 +3,42 @@
 import math
 from collections.abc import Iterator
 
-from bot.answering.answers import is_short, is_sure
+from bot.answering.answers import is_sure
+from bot.answering.findings import find
 from bot.answering.index import index_of
 from bot.answering.question import Question
 from bot.answering.ranker.scoring import Ranker
 from bot.answering.search import Search
 from bot.documents.document import Document
-from bot.english.terms import AUXILIARIES, NUMBERS, PRONOUNS, QUESTION_WORDS, terms, words_of
+from bot.english.figures import figures
+from bot.english.terms import PRONOUNS, terms, words_of
 from bot.generation.request import Request
 from bot.generation.rules import Rules
 
 TRIES = 16
 GOLDEN = 0.382  # steps of this share of a text spread out evenly, however many are taken
 FLUENT = 0.55  # the least mean probability of a question's pieces
-EXACT = 0.8
-OPENERS = QUESTION_WORDS | AUXILIARIES
+SURE = 0.8
 # The model's other questions are clumsy too often.
-PLAIN = ("Who ", "When ", "Where ", "How many ", "How much ")
+PLAIN = ("person", "day", "place", "amount")
 
 
 def suggestions(request: Request, document: Document, ranker: Ranker | None) -> Iterator[str]:
     """The text's own questions, as a FAQ has them, and then the model's."""
     own = [b for b in document.blocks if b.kind == "heading" and b.text.endswith("?")]
     for block in own[:TRIES]:
-        question = Question(document.words(block).text.removeprefix("Q: ").removeprefix("Q. "))
-        stands_alone = question.text.split()[0].lower() in OPENERS and 1 < len(question.terms) < 9
-        if stands_alone and is_sure(Search(request, question, ranker).find([document]), question):
+        question = Question.of(document.words(block).text.removeprefix("Q: ").removeprefix("Q. "))
+        search = Search(request.writer, [document], question, ranker)
+        if (
+            question.wants
+            and 1 < len(question.terms) < 9
+            and is_sure(search, find(request, search))
+        ):
             yield question.text
     for sentence, text in _made_up(request, document):
-        finding = Search(request, question := Question(text), ranker).find([document])
-        answered = (
-            is_sure(finding, question) and is_short(finding, question) and finding.exact >= EXACT
-        )
-        if (
-            answered
-            and sentence in finding.evidence
-            and _suits(question, finding.reading.answer.text)
-        ):
+        finding = find(request, Search(request.writer, [document], Question.of(text), ranker))
+        is_found = finding.right >= SURE and finding.sentences[0].sentences.start == sentence
+        if is_found and _suits(Question.of(text), finding.reading.answer.text):
             yield text
 
 
@@ -47,9 +46,7 @@ def _suits(question: Question, answer: str) -> bool:
     """Whether the answer is the figure or the name that was asked for."""
     if not answer or not set(terms(answer)).isdisjoint(question.terms):
         return False
-    if question.wants_amount:
-        return any(map(str.isdigit, answer[:2])) or answer.lower() in NUMBERS
-    return answer[0].isupper() or (question.wants_figure and any(map(str.isdigit, answer)))
+    return bool(figures(answer)) if question.wants in ("day", "amount") else answer[0].isupper()
 
 
 def _made_up(request: Request, document: Document) -> Iterator[tuple[int, str]]:
@@ -70,7 +67,7 @@ def _made_up(request: Request, document: Document) -> Iterator[tuple[int, str]]:
         question = "".join(token.text for token in window.tokens(steps))
         fluency = math.exp(sum(math.log(step.probability) for step in steps) / len(steps))
         if (
-            question.startswith(PLAIN)
+            Question.of(question).wants in PLAIN
             and question.endswith("?")
             and fluency >= FLUENT
             and _follows(question, index.terms[sentence])

@@ -2,11 +2,11 @@
 
 from bisect import bisect
 
-from bot.answering.answers import NO_ANSWER, cite, in_turn, rest_on
-from bot.answering.findings import Candidate
+from bot.answering.answers import NO_ANSWER, in_turn
+from bot.answering.citing import cite
 from bot.answering.question import Question
 from bot.answering.ranker.scoring import Ranker
-from bot.answering.search import Search
+from bot.answering.search import Candidate, Search
 from bot.documents.excerpt import Excerpt
 from bot.documents.texts import Texts
 from bot.generation.quoting import say
@@ -17,22 +17,21 @@ from tokenizer import NONE
 
 
 def answer(request: Request, texts: Texts, question: Question, ranker: Ranker | None) -> Tokens:
-    writer, search = request.writer, Search(request, question, ranker)
+    writer = request.writer
     for documents in in_turn(request, texts, question):
         request.status.notes += texts.notes(documents)
-        ranked = search.rank(documents)
-        cite(request, texts, ranked)
-        room = writer.room - len(writer.tokenizer.ids(question.text))
-        window = writer.window(
-            "answer", _around(writer.as_given(ranked[0].document), ranked[0], room), question.text
-        )
-        steps = list(search.request.steps(window, writer.free_rules()))
+        if not (documents := [each for each in documents if each.sentences]):
+            continue
+        cite(request, texts, ranked := Search(writer, documents, question, ranker).rank())
+        document, room = ranked[0].document, writer.room - len(writer.tokenizer.ids(question.text))
+        context = _around(writer.as_given(document), ranked[0], room)
+        window = writer.window("answer", context, question.text)
+        steps = list(request.plain(request.decoding.beams).steps(window, writer.free_rules()))
         if steps[0].controls[NONE] < 0.5:
-            document, tokens = ranked[0].document, list(window.tokens(steps))
-            span = ranked[0].span
+            tokens, span = list(window.tokens(steps)), ranked[0].span
             if source := tokens and tokens[0].source:
                 span = document.extent(document.sentences_at(source))
-            rest_on(request, texts, document, span)
+            request.status.rest_on(texts.passage(document, span))
             yield from texts.shifted(document, (token for token in tokens))
             return
     yield from say(NO_ANSWER)

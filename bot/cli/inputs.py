@@ -12,8 +12,8 @@ from tqdm import tqdm
 
 from bot import Document, FileError
 from bot.cli.common import inert, tell
-from bot.reading.files import read_document
-from bot.reading.folders import Entry, bytes_of, files_in, is_folder, read_entries
+from bot.reading.files import bytes_of, read_document
+from bot.reading.folders import Entry, files_in, is_folder, read_entries
 from bot.reading.limits import MAX_FILE_BYTES
 
 T = TypeVar("T")

@@ -14,6 +14,7 @@ from bot.documents.blocks import Block
 from bot.documents.boxes import Boxes
 from bot.documents.column import cell_words
 from bot.documents.excerpt import Excerpt, Span
+from bot.documents.marks import NOTE
 from bot.documents.parsing import parse
 from bot.documents.rows import join_pages
 from bot.documents.sentences import Sentences
@@ -52,7 +53,7 @@ class Document:
     @cached_property
     def notes(self) -> list[str]:
         """What the file's reader could not read."""
-        gaps = [block.text for block in self.blocks if block.kind == "gap"]
+        gaps = [_as_note(block.text) for block in self.blocks if block.kind == "gap"]
         if len(gaps) > MOST_NOTES:
             gaps[MOST_NOTES - 1 :] = [f"Not read: {len(gaps) - MOST_NOTES + 1} more parts."]
         return gaps
@@ -161,3 +162,8 @@ class Document:
     @cached_property
     def _numbers(self) -> dict[Block, int]:
         return {block: number for number, block in enumerate(self.blocks)}
+
+
+def _as_note(remark: str) -> str:
+    words = remark.removeprefix(NOTE[1:])
+    return words[:1].upper() + words[1:]

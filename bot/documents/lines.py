@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-from bot.documents.marks import ASIDE, NOT_READ
+from bot.documents.marks import ASIDE, REMARKS
 from bot.english.sentences import ends_sentence
 from bot.english.terms import PREPOSITIONS
 
@@ -109,7 +109,7 @@ def _running_heads(pages: list[list[Line]]) -> set[Line]:
     heads = set()
     for formed in edges:
         for line, each in formed:
-            is_markup = line.text.startswith(("|", "#", "```", NOT_READ, *ASIDE))
+            is_markup = line.text.startswith(("|", "#", "```", *REMARKS, *ASIDE))
             if (
                 is_markup
                 or len(line.text) > LONGEST_HEAD

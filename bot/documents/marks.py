@@ -5,6 +5,7 @@ import re
 ASIDE = ("<aside>", "</aside>")  # around what a file's format shows to be furniture
 NOT_READ = "[Not read: "
 NOTE = "[Reading note: "  # a bare "[Note: " is often the writer's own
+REMARKS = (NOT_READ, NOTE)  # a reader's own lines
 ITEM = re.compile(
     r"(?:[-*+•◦▪‣·–\uf0b7]|(?P<number>\(?(?:\d{1,3}|[a-z]|[ivx]{2,4})\)|(?:\d{1,3}|[a-z])\."
     r"|\d{1,2}(?:\.\d{1,2})+\.?(?=\s+[A-Z])))(?:\s+(?:\[[ xX]\] )?|$)"

@@ -4,7 +4,7 @@ from itertools import groupby, pairwise
 from typing import Literal
 
 from bot.documents.blocks import Block
-from bot.documents.marks import NOTE, section_depth
+from bot.documents.marks import section_depth
 from bot.english.sentences import ends_sentence
 from bot.english.terms import STOPWORDS
 
@@ -50,7 +50,6 @@ def role(heading: Block) -> Role | None:
 
 def find_headings(blocks: list[Block]) -> None:
     """In plain text, a short line with no full stop is a heading, or among its like an item."""
-    _find_notes(blocks)
     marked = sum(block.kind == "heading" for block in blocks) > 1
     if sum(block.kind == "turn" for block in blocks) > len(blocks) / 2:
         return
@@ -79,13 +78,6 @@ def find_headings(blocks: list[Block]) -> None:
         if block.label:
             block.lines, block.label = [block.label, *block.lines], None
     _question_headings(blocks)
-
-
-def _find_notes(blocks: list[Block]) -> None:
-    for block in blocks:
-        line, *more = block.lines
-        if line.text.startswith(NOTE) and line.text.endswith("]") and not more:
-            block.kind, block.lines, block.furniture = "gap", [line.cut(1, -1)], True
 
 
 def _goes_on(block: Block, following: Block) -> bool:

@@ -11,7 +11,7 @@ from bot.documents import chats, furniture, outline, speech, threads, turns
 from bot.documents.blocks import Block
 from bot.documents.layouts import GOES_ON
 from bot.documents.lines import Line, runs_on, split_lines
-from bot.documents.marks import ASIDE, ITEM, NOT_READ, NOTE, hashes, is_definition
+from bot.documents.marks import ASIDE, ITEM, NOTE, REMARKS, hashes, is_definition
 from bot.documents.rows import table_at
 from bot.english.sentences import ends_sentence
 
@@ -140,7 +140,7 @@ def _single_line(lines: list[Line], at: int) -> Found:
     if 0 < (level := hashes(line.text)) <= 6:
         words = line.cut(level, len(line.text.removesuffix(" " + "#" * level)))
         return [Block("heading", [words], level)] if words.text else [], at + 1
-    if line.text.startswith(NOT_READ) and line.text.endswith("]"):
+    if line.text.startswith(REMARKS) and line.text.endswith("]"):
         return [Block("gap", [line.cut(1, -1)], furniture=True)], at + 1
     if is_definition(line.text):
         return [Block("paragraph", [line], furniture=True)], at + 1
@@ -182,7 +182,7 @@ def _paragraph_end(lines: list[Line], first: int, hanging: bool) -> int:
         before = lines[at - 1]
         if text[0] in ">|" or hashes(text) or _fence(text) or _is_rule(text):
             break
-        if text.startswith((NOT_READ, *ASIDE)) or is_definition(text):
+        if text.startswith((*REMARKS, *ASIDE)) or is_definition(text):
             break
         wrapped = runs_on(lines, at)
         mid_sentence = wrapped and not ends_sentence(before.text, ".!?:;")

@@ -38,6 +38,9 @@ class Texts:
         sizes = (len(document.text) + len(BETWEEN) for document in self.documents)
         return dict(zip(self.documents, accumulate(sizes, initial=0), strict=False))
 
+    def name_of(self, document: Document) -> str:
+        return document.name or f"Text {self.documents.index(document) + 1}"
+
     def locate(self, offset: int) -> tuple[Document, int]:
         """The document that holds a place of `text`, and the place in that document."""
         document = next(d for d in reversed(self.documents) if self.starts[d] <= max(offset, 0))

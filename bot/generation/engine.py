@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Protocol
 
 import numpy as np
 from ai_edge_litert.interpreter import Interpreter
@@ -46,8 +47,14 @@ class Forecast:
         return float((1 - self.generate[beam, 0]) * self.attention[beam].dot(self.source == piece))
 
 
-# Takes each beam's last piece, and the beam of the step before that it continues.
-Advance = Callable[[Sequence[int], Sequence[int]], Forecast]
+class Advance(Protocol):
+    def __call__(
+        self, pieces: Sequence[int], parents: Sequence[int], coming: Sequence[int] | None = None
+    ) -> Forecast:
+        """Takes each beam's last piece, and the beam of the step before that it continues.
+
+        `coming` are the pieces that will follow, where the caller knows them.
+        """
 
 
 class Engine:
@@ -82,7 +89,9 @@ class Engine:
             pass
 
     def _stepping(self, graphs: "_Interpreters", state: np.ndarray, source: np.ndarray) -> Advance:
-        def advance(pieces: Sequence[int], parents: Sequence[int]) -> Forecast:
+        def advance(
+            pieces: Sequence[int], parents: Sequence[int], coming: Sequence[int] | None = None
+        ) -> Forecast:
             nonlocal state
             out = graphs["step"].run(embedded=self.embed(pieces), state=state.take(parents, axis=1))
             state = out["next"]
@@ -101,13 +110,17 @@ class Engine:
         guesses: list[int] = []
         row = 0
 
-        def advance(pieces: Sequence[int], _: Sequence[int]) -> Forecast:
+        def advance(
+            pieces: Sequence[int], parents: Sequence[int], coming: Sequence[int] | None = None
+        ) -> Forecast:
             nonlocal out, guesses, row
             if guesses[row : row + 1] == [pieces[0]]:
                 row += 1
             else:
-                at = ((source == pieces[0]) * out["attention"][0, row]).argmax() if out else 1
-                guesses = following[at + 1 : at + AHEAD]
+                if coming is None:
+                    at = ((source == pieces[0]) * out["attention"][0, row]).argmax() if out else 1
+                    coming = following[at + 1 : at + AHEAD]
+                guesses = [*coming[: AHEAD - 1], *[PAD] * AHEAD][: AHEAD - 1]
                 before = out["next"][:, row] if out else state
                 out, row = (
                     graphs["ahead"].run(embedded=self.embed([*pieces, *guesses]), state=before),

@@ -1,19 +1,22 @@
 """What one request carries down to the model: the writer, the caller's settings and its account."""
 
 import math
-from collections.abc import Generator
-from contextlib import closing
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import AbstractContextManager, closing
 from dataclasses import dataclass, field, replace
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 from bot.generation.decoding import Decoding
+from bot.generation.engine import Advance
 from bot.generation.quoting import say
-from bot.generation.rules import Constraint, Rules
+from bot.generation.rules import Rules
 from bot.generation.search import Beam, Step, search
 from bot.generation.window import Window
 from bot.generation.writer import Writer
 from bot.reply import Reply, Status, Tokens
 from tokenizer import EOS
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -28,6 +31,13 @@ class Request:
     def notice(self, wording: str) -> Tokens:
         self.status.kind = "notice"
         return say(wording)
+
+    def in_turn(self, parts: Sequence[T]) -> Iterator[T]:
+        """Each part, with the progress that is left shared among them."""
+        start = self.status.progress
+        for done, part in enumerate(parts):
+            self.status.progress = start + (1 - start) * done / len(parts)
+            yield part
 
     def with_settings(self, **settings: Any) -> Self:
         """The same request, with these of the caller's settings changed."""
@@ -60,13 +70,12 @@ class Request:
                 sentence_ends=frozenset(),
                 excused=window.spells,
             )
-        return self.search(window, rules)
-
-    def search(self, window: Window, rules: Constraint) -> Generator[Step, None, list[Beam]]:
-        decoding = self.decoding
-        self.status.usage.prompt_tokens += len(window.ids)
-        with self.writer.engine.read(window.ids, window.roles, decoding.beams or 1) as advance:
+        with self.reading(window, decoding.beams or 1) as advance:
             return (yield from search(advance, decoding, rules))
+
+    def reading(self, window: Window, beams: int = 1) -> AbstractContextManager[Advance]:
+        self.status.usage.prompt_tokens += len(window.ids)
+        return self.writer.engine.read(window.ids, window.roles, beams)
 
     def finished(self, window: Window, rules: Rules) -> list[tuple[Step, ...]]:
         """The steps of each beam that came to its end, the likeliest first."""

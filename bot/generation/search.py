@@ -2,25 +2,22 @@
 
 import math
 from collections.abc import Generator
-from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from bot.generation.decoding import Decoding
 from bot.generation.engine import Advance, Forecast
-from bot.generation.rules import Constraint
+from bot.generation.rules import Rules
 from tokenizer import BOS, CONTROLS, EOS
 
 
 class Step(NamedTuple):
     piece: int
     attention: np.ndarray  # [source]
-    state: Any  # the constraint's, after this piece
-    # A piece that a constraint dictates keeps these values: it is copied, whatever its odds.
-    probability: float = 1.0  # as the model gave it, before any rule
-    copied: float = 1.0
-    controls: np.ndarray = np.zeros(len(CONTROLS))  # the probability of each, such as <none>
+    probability: float  # as the model gave it, before any rule
+    copied: float
+    controls: np.ndarray  # the probability of each, such as <none>
 
 
 class Beam(NamedTuple):
@@ -34,17 +31,13 @@ class Beam(NamedTuple):
         return self.log_probability / max(len(self.pieces), 1)
 
 
-def search(
-    advance: Advance, decoding: Decoding, rules: Constraint
-) -> Generator[Step, None, list[Beam]]:
+def search(advance: Advance, decoding: Decoding, rules: Rules) -> Generator[Step, None, list[Beam]]:
     """Yield each step as soon as it is certain, which is when all beams share it.
 
     The last step is </s>, unless the reply reached `rules.max_pieces`. Returns all the beams
     that ended, the best first.
     """
-    width = decoding.beams or 1
-    seed = None if decoding.seed is None else decoding.seed % 2**64
-    chance = np.random.default_rng(seed) if decoding.temperature else None
+    width, chance = decoding.beams or 1, lottery(decoding)
     live, best, ended, yielded = [Beam()], None, [], 0
 
     for _ in range(rules.max_pieces):
@@ -52,13 +45,11 @@ def search(
         forecast = advance([(b.pieces or [BOS])[-1] for b in rows], [b.parent for b in rows])
         grown = []
         for row, beam in enumerate(live):
-            odds, before = partial(forecast.odds, row), beam.steps[-1].state if beam.steps else None
-            weights, take = rules.options(beam.pieces, before, odds, forecast.attention[row])
-            chosen = _draw(weights, decoding, chance) if chance else _likeliest(weights, width)
-            taken = [(*take(option), weight) for option, weight in chosen]
-            for piece, state, weight in taken or [(EOS, None, max(float(odds()[EOS]), 1e-30))]:
-                step = Step(piece, forecast.attention[row], state)
-                step = step if rules.dictates else _scored(step, forecast, row)
+            odds = forecast.odds(row)
+            allowed = rules.allowed(beam.pieces, odds)
+            chosen = choose(allowed, decoding, chance, width)
+            for piece, weight in chosen or [(EOS, max(float(odds[EOS]), 1e-30))]:
+                step = _step(piece, forecast, row)
                 total = beam.log_probability + math.log(weight)
                 grown.append(Beam((*beam.pieces, piece), (*beam.steps, step), total, row))
 
@@ -80,13 +71,24 @@ def search(
     return sorted(ended, key=lambda beam: -beam.score)
 
 
-def _scored(step: Step, forecast: Forecast, beam: int) -> Step:
+def lottery(decoding: Decoding) -> "np.random.Generator | None":
+    """None where nothing is drawn by lot."""
+    seed = None if decoding.seed is None else decoding.seed % 2**64
+    return np.random.default_rng(seed) if decoding.temperature else None
+
+
+def choose(
+    weights: np.ndarray, decoding: Decoding, chance: "np.random.Generator | None", count: int = 1
+) -> list[tuple[int, float]]:
+    """The likeliest options, or one that is drawn, each with its weight."""
+    return _draw(weights, decoding, chance) if chance else _likeliest(weights, count)
+
+
+def _step(piece: int, forecast: Forecast, beam: int) -> Step:
     odds = forecast.odds(beam)
-    probability = max(float(odds[step.piece]), 1e-30)
-    copied = min(forecast.copying(beam, step.piece) / probability, 1.0)
-    return step._replace(
-        probability=probability, copied=copied, controls=odds[: len(CONTROLS)].copy()
-    )
+    probability = max(float(odds[piece]), 1e-30)
+    copied = min(forecast.copying(beam, piece) / probability, 1.0)
+    return Step(piece, forecast.attention[beam], probability, copied, odds[: len(CONTROLS)].copy())
 
 
 def _likeliest(allowed: np.ndarray, count: int) -> list[tuple[int, float]]:

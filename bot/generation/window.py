@@ -28,6 +28,10 @@ class Window:
         self.offsets = self._padded(context.locate(given.offsets), self.start)
         self.message_offsets = self._padded(asked.offsets, 1)
 
+    def within(self, span: Span) -> np.ndarray:
+        """[source]: which pieces a stretch of the user's text has."""
+        return (self.offsets[:, 0] < span[1]) & (self.offsets[:, 1] > span[0])
+
     def token(self, text: str, step: Step) -> Token:
         if not len(step.attention):
             return Token(text)

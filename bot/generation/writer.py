@@ -39,6 +39,12 @@ class Writer:
             )
         return window
 
+    def opening(self, task: str, context: Excerpt) -> Window:
+        """A window on as much of the context as fits, for a model that only chooses among it."""
+        window = Window(self.tokenizer, task, "", context)
+        fits = len(window.ids) <= self.config.window
+        return window if fits else self.window(task, self.clipped(context, self.room))
+
     def clipped(self, context: Excerpt, room: int) -> Excerpt:
         """As much of its start as has so many pieces."""
         while len(offsets := self.tokenizer.encode(context.text).offsets) > room:
@@ -63,11 +69,6 @@ class Writer:
         blocks = (b for b in document.blocks if b.kind not in ("row", "code", "header"))
         prose = (b.text for b in blocks if not (b.text.istitle() or b.text.isupper()))
         return language_notice("\n".join(prose), self.skills.language)
-
-    def sizes(self, document: Document) -> np.ndarray:
-        sentences = document.sentences
-        ids = self.tokenizer.each([sentences[i] for i in range(len(sentences))])
-        return np.array([len(each) + sentences.starts_line(i) for i, each in enumerate(ids)])
 
     def vectors(self, words: list[str]) -> np.ndarray:
         """[words, width], of length 1: the sum of each word's pieces in the model's embedding."""

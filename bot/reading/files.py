@@ -18,12 +18,16 @@ def read(path: str | os.PathLike[str]) -> str:
 
     A form feed stands between pages, and a paragraph "[Not read: ...]" for what was left out.
     """
+    return read_bytes(bytes_of(path), Path(path).name)
+
+
+def bytes_of(path: str | os.PathLike[str]) -> bytes:
+    """Of a file that is too large, only enough to tell that it is."""
     try:
         with Path(path).open("rb") as file:
-            data = file.read(MAX_FILE_BYTES + 1)
+            return file.read(MAX_FILE_BYTES + 1)
     except OSError as error:
         raise FileError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
-    return read_bytes(data, Path(path).name)
 
 
 def read_bytes(data: bytes, name: str) -> str:

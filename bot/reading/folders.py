@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar
 
 from bot.documents.document import Document
 from bot.errors import FileError, TextError
-from bot.reading.limits import MAX_CHARACTERS, MAX_FILE_BYTES
+from bot.reading.limits import MAX_CHARACTERS
 
 Step = TypeVar("Step")
 MOST_NAMED = 10  # in one error
@@ -48,15 +48,6 @@ def _trouble(path: Path) -> str | None:
     if not path.exists():
         return f"{path} is a link that leads nowhere."
     return f"{path} is a pipe, a socket or a device, and no file."
-
-
-def bytes_of(path: str | Path) -> bytes:
-    """Of a file that is too large, only enough to tell that it is."""
-    try:
-        with Path(path).open("rb") as file:
-            return file.read(MAX_FILE_BYTES + 1)
-    except OSError as error:
-        raise FileError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
 
 
 def read_entries(

@@ -1,70 +1,63 @@
-"""A headline keeps its source's subject, negation and figures, or gives way to the text's title."""
+"""A headline of at most 12 words: the text's title, its whole first sentence, or its subjects."""
+
+from dataclasses import replace
+
+import numpy as np
 
 from bot.documents.document import Document
-from bot.english.terms import AUXILIARIES, is_negation, term, words_of
-from bot.generation.quoting import quote
+from bot.documents.excerpt import Excerpt
+from bot.generation.quoting import capitalized, quote
 from bot.generation.request import Request
 from bot.generation.rules import UNWRITTEN, Rules
 from bot.reply import Tokens
-from bot.summarizing import summary
 from bot.summarizing.brief import Brief
-from bot.summarizing.cuts import ATTRIBUTIONS, CONDITIONS, cuts
-from bot.summarizing.topics import matter
+from bot.summarizing.retelling import OWN_WORDS
+from bot.summarizing.scope import scope
+from bot.summarizing.statements import statements
+from bot.summarizing.subjects import subjects
+from bot.understanding.revisions import revisions
 from tokenizer import BREAK
 
+LONGEST = 12  # words
 SOURCE = 174  # pieces, as in training
-# Without one of these, what may be becomes what is.
-HEDGES = CONDITIONS | {"may", "might", "could", "would", "more", "than"}
+RULES = Rules(40, min_pieces=3, no_repeat=2, banned=(*UNWRITTEN, BREAK))
 
 
 def headline(request: Request, document: Document, brief: Brief) -> Tokens:
-    sentences, writer = document.sentences, request.writer
-    opening, room = [], min(SOURCE, writer.room)
-    for each in (each for each in matter(document, brief.about) if each.quality):
-        if (room := room - document.keep(writer.sizes)[each.index]) < 0:
-            break
-        opening.append(each)
-    if opening:
-        window = writer.window("headline", sentences.join([each.index for each in opening]))
-        rules = Rules(40, min_pieces=3, no_repeat=2, banned=(*UNWRITTEN, BREAK))
-        sources = [cuts(sentences.join([e.index]))[-1].text for e in opening if not e.needs]
-        for steps in request.with_beams().finished(window, rules):
-            tokens = list(window.tokens(steps))
-            said = "".join(token.text for token in tokens)
-            if request.decoding.free or any(keeps_to(said, source) for source in sources):
-                yield from tokens
-                return
-    if document.title and not brief.about:
-        yield from quote(document.words(document.title, labelled=False), document.text)
-    else:
-        yield from summary.one_sentence(request, document, brief.about)
-
-
-def keeps_to(said: str, sentence: str) -> bool:
-    """Whether a headline is the start of a sentence, less a word or two that only describe."""
-    wanted, source = _marks(said), _marks(sentence)
-    if len(wanted) < 4 or not ATTRIBUTIONS.isdisjoint(words_of(sentence)):
-        return False
-    places = iter(range(len(source)))
-    found = [next((at for at in places if source[at] == mark), None) for mark in wanted]
-    if (last := found[-1]) is None or (found[0] or 0) > 1:
-        return False
-    left_out = [mark for at, mark in enumerate(source) if at not in found]
-    skipped = [mark for at, mark in enumerate(source[:last]) if at not in found]
-    turns = any(mark == "not" or mark in HEDGES for mark in left_out)
-    return len(skipped) <= 2 and not turns and not any(mark[0].isdigit() for mark in skipped)
-
-
-def _marks(text: str) -> list[str]:
-    """Its terms, with each word that turns or hedges it."""
-    marks = (
-        "not"
-        if is_negation(word)
-        else word
-        if word in HEDGES
-        else ""
-        if word in AUXILIARIES
-        else term(word)
-        for word in words_of(text)
+    free, body = request.decoding.free, scope(document, brief.about) or document.keep(statements)
+    if not free and not brief.about and (own := own_headline(document)):
+        yield from quote(own, document.text)
+        return
+    body = [each for each in body if each.quality] or body
+    opening = document.sentences.join([each.index for each in body[:20]])
+    writer = request.writer
+    window = writer.window("headline", writer.clipped(opening, min(SOURCE, writer.room)))
+    if free:
+        request.status.notes.append(OWN_WORDS)
+        yield from request.with_beams().write(window, RULES)
+        return
+    attention = np.mean(
+        [step.attention for step in request.steps(window, replace(RULES, max_pieces=16))], axis=0
     )
-    return list(filter(None, marks))
+    named = subjects(document, body, pull=lambda span: attention[window.within(span)].sum())
+    yield from capitalized(quote(named or _first_words(opening), document.text))
+
+
+def own_headline(document: Document) -> Excerpt | None:
+    """Its title, or a first sentence that nothing after it qualifies, where that is short."""
+    if document.title:
+        words = document.words(document.title, labelled=False)
+        return words if len(words.text.split()) <= LONGEST else None
+    body = scope(document, None)
+    if not body or not body[0].quality or body[0].needs or body[0].block.kind != "paragraph":
+        return None
+    words = document.sentences.join([body[0].index])
+    is_qualified = any(each.needs is body[0] for each in body[1:2])
+    if is_qualified or len(words.text.split()) > LONGEST or revisions(document, body[0].index):
+        return None
+    return words
+
+
+def _first_words(text: Excerpt) -> Excerpt:
+    """Of a text that names nothing, such as one of figures alone."""
+    return text[0, len(" ".join(text.text.partition("\n")[0].split(" ")[:2]))]

@@ -1,33 +1,18 @@
 """Which sentences a summary may use, and what must come before each for it to be true."""
 
+import re
 from dataclasses import dataclass
 from itertools import pairwise
 
 from bot.documents.blocks import Block
 from bot.documents.document import Document
 from bot.documents.outline import role
+from bot.documents.terms import PROSE, opens_block, sentence_terms, sentence_words, unlabelled
+from bot.english.cues import BACK_REFERENCES, BANS, CONNECTIVES, SEQUELS, SUBORDINATORS, WORKS
 from bot.english.sentences import ends_sentence
-from bot.english.terms import STOPWORDS, bare, is_negation, term, word_set, words_of
-from bot.summarizing.cuts import ATTRIBUTIONS, SUBORDINATE, unlinked
+from bot.english.terms import STOPWORDS, THIRD_PERSON, bare, is_negation, words_of
 
-POINTING = word_set("it its this these those that they their them such both he she his her him")
-PERSONS = word_set("he she his her him they")
-SEQUELS = word_set(
-    "however but yet still instead otherwise thus therefore hence consequently accordingly then "
-    "nevertheless nonetheless conversely similarly likewise alternatively or nor another other "
-    "others here afterwards later because yes no"
-)
-PHRASES = (
-    *("for example", "for instance", "in contrast", "by contrast", "as a result", "in other words"),
-    *("on the other hand", "in particular", "the latter", "the former", "the other", "the same"),
-    *("if so", "if not", "in turn", "as such", "even so", "the first", "the second", "the third"),
-)
-# "This report" is the text itself, and needs nothing before it.
-WORKS = word_set(
-    "paper report document article chapter guide manual agreement contract book specification post "
-    "invention disclosure letter memo recipe tutorial lecture talk video thesis meeting study work"
-)
-BANS = word_set("prohibited forbidden banned excluded exclusions exceptions myths avoid don'ts")
+DATELINE = re.compile(r"(?:[A-Z][\w.,]* ){0,4}\([A-Z]{2}[\w. ]{0,20}\) ?(?:--|—|–)? ?(?=[A-Z\"“])")
 LONGEST_CHAIN = 3  # sentences
 LONGEST = 100  # words of such a chain
 
@@ -61,19 +46,15 @@ class Statement:
 
 def statements(document: Document) -> list[Statement]:
     """One for each sentence. Those that a summary cannot use have no quality."""
-    sentences = document.sentences
     found: list[Statement] = []
     last: dict[Block | None, Statement] = {}
+    words, terms = sentence_words(document), sentence_terms(document)
     for index, block in enumerate(document.owners):
-        text = sentences[index]
-        if block.label and block not in last:
-            text = text[len(block.label.text) + 1 :].lstrip()
-        words = words_of(text)
-        each = Statement(
-            index, block, words, [stem for word in words if (stem := term(word))], block not in last
-        )
-        usable = not block.furniture and block.kind in ("paragraph", "item", "quote", "turn")
-        each.quality = _quality(text, each) if usable and index not in sentences.broken else 0
+        text = unlabelled(document, index)
+        each = Statement(index, block, words[index], terms[index], opens_block(document, index))
+        usable = not block.furniture and block.kind in PROSE
+        whole = index not in document.sentences.broken
+        each.quality = _quality(text, each) if usable and whole else 0
         if usable:
             each.needs = _needs(text, each, found[-1] if found else None, last)
         if each.needs and not _is_sound(document, each.chain):
@@ -81,6 +62,13 @@ def statements(document: Document) -> list[Statement]:
         found.append(each)
         last[block] = each
     return found
+
+
+def unlinked(sentence: str) -> int:
+    """Where a sentence starts once its dateline or its opening connective is left out."""
+    if dateline := DATELINE.match(sentence):
+        return dateline.end()
+    return next((len(link) for link in CONNECTIVES if sentence.startswith(link)), 0)
 
 
 def names_itself(words: list[str]) -> bool:
@@ -136,21 +124,23 @@ def _leans(text: str, words: list[str]) -> bool:
         and (words[0] != "no" or text[2:3] in ",.")
     ):
         return True
-    if any(" ".join(words[:size]) in PHRASES for size in (2, 3, 4)):
+    if any(" ".join(words[:size]) in SEQUELS for size in (2, 3, 4)):
         return True
     if text[0] in '"“':  # somebody's words, which need that somebody
         outside = words_of(text[max(text.rfind('"'), text.rfind("”")) :])
-        return ATTRIBUTIONS.isdisjoint(outside) or not PERSONS.isdisjoint(outside)
+        return len(outside) < 2 or not THIRD_PERSON.isdisjoint(outside)
     # The subject stands first, or after an opening phrase: "In 2020, it ..." or "In this case".
-    places = [words, words[1:]] if words[0] in SUBORDINATE else [words]
-    if words[0] in SUBORDINATE and ", " in text and len(text.partition(", ")[0].split()) <= 4:
+    places = [words, words[1:]] if words[0] in SUBORDINATORS else [words]
+    if words[0] in SUBORDINATORS and ", " in text and len(text.partition(", ")[0].split()) <= 4:
         places.append([bare(word) for word in words_of(text.partition(", ")[2][:40])])
-    if any(each[:1] and each[0] in POINTING and not names_itself(each[:2]) for each in places):
+    if any(
+        each[:1] and each[0] in BACK_REFERENCES and not names_itself(each[:2]) for each in places
+    ):
         return True
     # "This release" anywhere before the first comma, or in a short sentence, is an earlier one's.
     clause = words[: len(text.partition(", ")[0].split())]
     points = not {"this", "these"}.isdisjoint(clause[:14]) and not names_itself(words)
-    points |= ", " in text and len(clause) < 7 and clause[-1:] in (["that"], ["it"], ["them"])
+    points |= len(clause) <= 12 and clause[-1:] in (["that"], ["it"], ["them"])  # "... most of it"
     return points or "however" in words[:6]
 
 

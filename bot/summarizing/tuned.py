@@ -12,7 +12,7 @@ from bot.generation.request import Request
 from bot.generation.sized import Sized
 from bot.reply import Tokens
 from bot.summarizing.brief import STYLES, Brief
-from bot.summarizing.topics import matter
+from bot.summarizing.scope import scope
 
 OPENING = 0.6  # the share of a window that goes to its stretch's first sentences
 ONE_WINDOW = 2800  # pieces: a long news article
@@ -23,7 +23,7 @@ def summarize(request: Request, document: Document, brief: Brief) -> Tokens:
     writer = request.writer
     text = writer.as_given(document)
     if brief.about:
-        topic = document.sentences.join([each.index for each in matter(document, brief.about)])
+        topic = document.sentences.join([each.index for each in scope(document, brief.about)])
         text = Sized(topic, writer.tokenizer, writer.room)
     if text.fits(writer.room):
         contexts = [text.text]

@@ -5,9 +5,14 @@ from collections.abc import Hashable
 from itertools import pairwise
 
 from bot.documents.blocks import Block
+from bot.documents.document import Document
 from bot.documents.outline import Role, role
-from bot.english.terms import AUXILIARIES, term, terms, word_set
+from bot.documents.terms import unlabelled
+from bot.english.cues import CROSS_REFERENCES, VERDICTS
+from bot.english.figures import figures
+from bot.english.terms import AUXILIARIES, term, terms
 from bot.summarizing.statements import Statement, names_itself
+from bot.understanding.acts import act_of
 
 # How many times more a sentence counts for each of these.
 ROLES: dict[Role | None, float] = {"summary": 3, "ending": 1.6, "opening": 1.4, "aside": 0.1}
@@ -19,17 +24,22 @@ ON_TOPIC = 1.25  # it has a term of its section's heading
 POINTS_ELSEWHERE = 0.4  # "See figure 2"
 EARLY, REACH = 2, 150  # the first words count so much more, and half as much after so many
 
+AMOUNT, DEADLINE, DUTY = 4, 2, 1.3  # in a contract
+# In a short text, by what the sentence does. There its place counts only to this power.
+ACTS = {
+    "decision": 3.5,
+    "task": 2,
+    "open": 1.3,
+    "proposal": 0.5,
+    "question": 0.2,
+    "yes": 0.2,
+    "small": 0,
+}
+CHANGES, FIGURE, NOTE_PLACE = 2.5, 1.5, 0.5
 # And each of its terms.
 IN_TITLE, PAIR = 2, 0.5
 REPEATS = 0.7  # the power of a term's count
 
-# Verbs by which authors say what they did, and meetings what they settled.
-VERDICTS = frozenset(
-    terms("propose present introduce show find conclude demonstrate agree decide aim")
-)
-POINTERS = word_set(
-    "figure fig figs table section appendix see equation eq theorem lemma click below above"
-)
 
 Feature = Hashable  # a term, or two in a row
 
@@ -38,7 +48,7 @@ def features(statement: Statement) -> set[Feature]:
     return {*statement.terms, *pairwise(statement.terms)}
 
 
-def standing(said: list[Statement]) -> dict[Statement, float]:
+def weights_of(said: list[Statement]) -> dict[Statement, float]:
     """What the text's structure and its author's own signals say of each sentence."""
     sections: dict[Block | None, float] = {None: 1}
     topics: dict[Block | None, set[str]] = {}
@@ -56,7 +66,7 @@ def standing(said: list[Statement]) -> dict[Statement, float]:
         weight *= NAMES_ITSELF if names_itself(each.words) else 1
         weight *= VERDICT if _gives_verdict(each.words) else 1
         weight *= ON_TOPIC if topics.get(heading, set()).intersection(each.terms) else 1
-        weight *= 1 if POINTERS.isdisjoint(each.words) else POINTS_ELSEWHERE
+        weight *= 1 if CROSS_REFERENCES.isdisjoint(each.words) else POINTS_ELSEWHERE
         found[each] = weight * each.quality
         before += len(each.words)
     return found
@@ -81,3 +91,32 @@ def importance(weights: dict[Statement, float], title: list[str]) -> dict[Featur
 def _gives_verdict(words: list[str]) -> bool:
     said = [word for word in words if word not in AUXILIARIES] if "we" in words else []
     return any(a == "we" and term(b) in VERDICTS for a, b in pairwise(said))
+
+
+def with_acts(document: Document, weights: dict[Statement, float]) -> dict[Statement, float]:
+    """In a note or a letter, what is settled or changed counts, wherever it stands."""
+    weighed = {}
+    for each, weight in weights.items():
+        act, has_figure = (
+            act_of(document, each.index),
+            bool(figures(document.sentences[each.index])),
+        )
+        worth = (
+            sum(ACTS.get(name, 1) * odds for name, odds in act.odds.items()) + CHANGES * act.changes
+        )
+        weighed[each] = weight**NOTE_PLACE * worth * (FIGURE if has_figure else 1)
+    return weighed
+
+
+def with_terms(document: Document, weights: dict[Statement, float]) -> dict[Statement, float]:
+    """In a contract, the amounts, the dates and the duties come first."""
+    weighed = {}
+    for each, weight in weights.items():
+        kinds = {kind for kind, _ in figures(unlabelled(document, each.index))}
+        weight *= AMOUNT if "money" in kinds else DEADLINE if kinds else 1
+        weighed[each] = weight * (DUTY if has_duty(each) else 1)
+    return weighed
+
+
+def has_duty(each: Statement) -> bool:
+    return "shall" in each.words or "must" in each.words or "agrees" in each.words

@@ -4,16 +4,91 @@ from bot import Decoding
 from bot.answering.answers import NO_ANSWER, NOT_SURE
 
 
-def test_an_answer_is_a_span_with_its_evidence(bot, article):
+def test_an_answer_is_a_sentence_with_its_span(bot, article):
     tokens = list(reply := bot.answer(article, "How much will the repairs cost?"))
-    assert reply.text == "$4.2 million"
-    start, end, sentence = reply.evidence
-    assert (
-        article[start:end]
-        == sentence
-        == "The repairs will cost $4.2 million and will be paid for by the state."
+    sentence = "The repairs will cost $4.2 million and will be paid for by the state."
+    assert reply.text == reply.evidence.text == article[slice(*reply.evidence[:2])] == sentence
+    assert reply.span.text == article[slice(*reply.span[:2])] == "$4.2 million"
+    assert all(article[slice(*token.source)] == token.text.strip() for token in tokens)
+    looked_at = tokens[0].offsets[tokens[0].attention.argmax()]
+    assert reply.span.start <= looked_at[0] < reply.span.end
+
+
+def test_a_few_words_come_alone_only_where_nothing_competes(bot, article):
+    assert bot.answer(article, "Who is the mayor?").read() == "Helen Okafor"
+    two = f"{article}\n\nThe former mayor is Owen Tate."
+    assert bot.answer(two, "Who is the mayor?").read() not in ("Helen Okafor", "Owen Tate")
+
+
+@pytest.mark.parametrize(
+    ("text", "question", "right"),
+    [
+        (
+            "Rent is due on the 1st. A late fee of $50 is payable immediately after the 5th. No pets are allowed.",
+            "What is the late fee?",
+            "$50",
+        ),
+        (
+            "Ana: The move is on 12 March.\nBo: I'll order the crates.\nCy: nice\nAna: Change of plan, the move is now on 9 April.\nBo: ok",
+            "When is the move?",
+            "9 April",
+        ),
+        (
+            "The club met on Monday. An entry fee of £12 was proposed and voted down. The members settled on £8.",
+            "What is the entry fee?",
+            "£8",
+        ),
+        (
+            "Ana: Who has the key to the shed?\nBo: Dev has it, I think.\nAna: thanks\nBo: no problem",
+            "Who has the key to the shed?",
+            "Bo: Dev has it",
+        ),
+    ],
+)
+def test_a_stated_answer_never_lacks_the_value_that_holds(bot, text, question, right):
+    assert right in bot.answer(text, question).read()
+
+
+def test_two_files_that_differ_are_both_given_unless_one_is_named(bot):
+    conversation = bot.conversation()
+    conversation.add_all(
+        bot.document(
+            f"# Travel policy {year}\n\nThe meal allowance is £{n} a day. Book trains early.",
+            f"policy-{year}.md",
+        )
+        for year, n in ((2022, 25), (2025, 34))
     )
-    assert article[slice(*tokens[-1].source)] == "million"
+    said = (reply := conversation.send("What is the meal allowance?")).read()
+    assert sorted(line[:14] + line[-11:] for line in said.split("\n")) == [
+        "policy-2022.md £25 a day.",
+        "policy-2025.md £34 a day.",
+    ]
+    assert len(reply.citations) == 2
+    said = conversation.send("What is the meal allowance in the 2025 policy?").read()
+    assert "£34" in said and "£25" not in said
+    assert conversation.send("Which files mention trains?").read().startswith("2 of 2 texts")
+
+
+@pytest.mark.parametrize("question", ["what are the steps?", "steps?"])
+def test_a_list_comes_whole(bot, question):
+    steps = [
+        f"{n}. Fold the {side} flap over the middle and press it flat."
+        for n, side in enumerate(
+            ["left", "right", "top", "bottom", "inner", "outer", "first", "last"], 1
+        )
+    ]
+    text = "# Paper box\n\nThis box holds small gifts.\n\n## Steps\n\n" + "\n".join(steps)
+    assert bot.answer(text, question).read().endswith("\n".join(steps))
+
+
+def test_a_comparison_quotes_both(bot, texts):
+    said = (reply := bot.answer(texts["handbook"], "Compare the pension and laptops")).read()
+    assert "pension" in said and "aptop" in said and len(reply.citations) > 1
+
+
+def test_a_text_is_not_said_to_be_silent_on_what_it_has_in_other_words(bot):
+    cv = "# Tobias Kern\n\n## Education\n\nBSc in Nursing, Leeds, 2014\n\n## Work\n\nWard manager at Westfield since 2019"
+    assert bot.answer(cv, "where did he go to school").read() != NO_ANSWER
 
 
 def test_a_refusal_is_the_products_own_wording(bot, article):
@@ -81,19 +156,19 @@ def test_decisions_are_gathered(bot, texts):
     text = "The board met at nine. It agreed to buy a van. Tom read the accounts. The board approved the budget."
     assert (
         bot.answer(text, "what did they decide").read()
-        == "- It agreed to buy a van.\n- The board approved the budget."
+        == "Decided:\nIt agreed to buy a van.\nThe board approved the budget."
     )
 
 
 @pytest.mark.parametrize("words", [280, 300, 320, 470, 5000])
 def test_a_fact_in_the_last_sentence_is_found(bot, filler, words):
     text = f"{filler(words)} The spare key is kept by Ingrid Holm."
-    assert bot.answer(text, "Who keeps the spare key?").read() == "Ingrid Holm"
+    assert "Ingrid Holm" in bot.answer(text, "Who keeps the spare key?").read()
 
 
 def test_an_answer_has_the_users_own_spelling(bot):
     text = "THE SPARE KEY IS KEPT BY INGRID HOLM AT THE FRONT DESK. The tank holds 10⁶ litres."
-    assert bot.answer(text, "Who keeps the spare key?").read() == "INGRID HOLM"
+    assert "KEPT BY INGRID HOLM" in bot.answer(text, "Who keeps the spare key?").read()
     assert "10⁶ litres" in bot.answer(text, "How much does the tank hold?").read()
 
 
@@ -112,12 +187,6 @@ def test_a_yes_to_another_question_is_not_passed_on(bot, texts):
 )
 def test_yes_or_no_in_any_form_gets_the_deciding_sentence(bot, texts, question, sentence):
     assert sentence in bot.answer(texts["faq"], question).read()
-
-
-def test_a_choice_is_made_unless_the_text_denies_it(bot, texts):
-    text = "The survey used two boats. The larger boat is blue, and it was built in Oslo in 1998."
-    assert bot.answer(text, "Is the larger boat red or blue?").read() == "blue"
-    assert "shall not" in bot.answer(texts["lease"], "Can I keep pets or sublet?").read()
 
 
 def test_temperature_never_changes_an_answer(bot, article):

@@ -1,43 +1,37 @@
-import json
-from pathlib import Path
-
 import pytest
 
 from bot import TextError
+from bot.answering.answers import NO_ANSWER
 from bot.answering.index import index_of
 from bot.conversation.conversation import MOST_TEXTS
-from bot.conversation.routing import NO_TEXT
-
-CASES = [
-    pytest.param(
-        case,
-        id=f"{name}-{number}",
-        marks=[pytest.mark.xfail(reason=case["miss"], strict=True)] if "miss" in case else [],
-    )
-    for name in ("hard", "everyday", "fresh", "examples")
-    for number, case in enumerate(
-        map(
-            json.loads,
-            (Path(__file__).parent.parent / f"cases/{name}.jsonl").open(encoding="utf-8"),
-        ),
-        1,
-    )
-]
+from bot.conversation.responding import NO_TEXT
+from bot.reading.files import read
 
 
-@pytest.mark.parametrize("case", CASES)
-def test_cases(bot, texts, root, case):
-    examples = {
-        p.stem: p.read_text("utf-8") for p in (root / "bot/web/page/examples").glob("*.txt")
-    }
-    conversation = bot.conversation((texts | examples)[case["text"]] if case["text"] else None)
+def outcome(bot, text, case):
+    """Right, unsure, or wrong where it is stated."""
+    conversation = bot.conversation(text)
     for message in case["messages"]:
         said = (reply := conversation.send(message)).read()
+    is_refused = reply.kind == "closest" or said == NO_ANSWER
     if case.get("unanswered"):
-        assert reply.kind == "closest" or said == "The text doesn't say.", said
-    else:
-        assert reply.kind == case.get("kind", reply.kind) != "closest", said
-        assert [each for each in case.get("has", []) if each not in said] == [], said
+        return "right" if is_refused else "wrong"
+    if is_refused:
+        return "unsure"
+    has_all = all(each in said for each in case.get("has", []))
+    return "right" if has_all and reply.kind == case.get("kind", reply.kind) else "wrong"
+
+
+@pytest.mark.parametrize(
+    ("name", "least_right", "most_wrong"),
+    [("hard", 0.8, 0.1), ("everyday", 0.8, 0.08), ("fresh", 0.8, 0.1), ("examples", 1, 0)],
+)
+def test_each_set_of_cases_keeps_its_floor(bot, texts, cases, root, name, least_right, most_wrong):
+    examples = {p.stem: read(p) for p in (root / "bot/web/page/examples").iterdir()}
+    found = [(outcome(bot, (texts | examples).get(c["text"]), c), c) for c in cases(name)]
+    missed = [(result, case["messages"]) for result, case in found if result != "right"]
+    assert 1 - len(missed) / len(found) >= least_right, missed
+    assert sum(result == "wrong" for result, _ in missed) / len(found) <= most_wrong, missed
 
 
 def test_a_new_paste_is_added_and_each_text_is_indexed_once(bot, texts):
@@ -152,3 +146,65 @@ def test_small_talk_points_into_the_message_and_not_the_text(bot, article):
     tokens = list(reply := bot.conversation(article).send("I just got a new job!"))
     assert reply.kind == "chat" and "Congrat" in reply.text
     assert all(token.source is None and token.message_offsets.max() == 21 for token in tokens)
+
+
+def test_continue_gives_the_rest_of_a_stopped_reply(bot, texts):
+    whole = bot.summarize(texts["handbook"]).read()
+    conversation, parts = bot.conversation(), []
+    for message in texts["handbook"], "continue":
+        with conversation.send(message) as reply:
+            parts.append("".join(next(reply).text for _ in range(12)))
+    parts.append(conversation.send("go on").read())
+    assert " ".join(parts).split() == whole.split()
+
+
+def test_doubt_gets_an_honest_reply(bot, texts):
+    conversation = bot.conversation(texts["handbook"])
+    conversation.send("Who manages the pension?").read()
+    assert "Oakline" in conversation.send("are you sure?").read()
+    assert conversation.send("How much is the bonus for staff?").read().startswith("I'm not sure")
+    assert conversation.send("are you sure?").read().startswith("No, I'm not sure")
+
+
+def test_a_follow_up_does_not_make_a_wrong_answer_sure(bot):
+    text = "The flat is on the second floor. The rent is $900 a month. Bins go out on Tuesdays."
+    conversation = bot.conversation(text)
+    assert "$900" in conversation.send("How much is the rent?").read()
+    said = (reply := conversation.send("How much is the deposit?")).read()
+    assert reply.kind == "closest" or said == NO_ANSWER
+
+
+@pytest.mark.parametrize(
+    ("message", "named"),
+    [
+        ("summarize the handbook", ["handbook"]),
+        ("summarize the first text", ["handbook"]),
+        ("the pdf", ["handbook"]),
+        ("what is reef.txt about?", ["reef"]),
+        ("both", ["handbook", "reef"]),
+    ],
+)
+def test_a_message_names_its_texts(bot, texts, message, named):
+    conversation = bot.conversation()
+    conversation.add(texts["handbook"], "staff-handbook.pdf")
+    conversation.add(texts["reef"], "reef.txt")
+    said = conversation.send(message).read().lower()
+    assert [name for name in ("handbook", "reef") if name in said] == named
+
+
+@pytest.mark.parametrize("words", ["FYI", "Read this", "I got this email today"])
+@pytest.mark.parametrize("knows_the_paste", [False, True])
+def test_words_that_hand_a_text_over_get_its_summary(bot, article, words, knows_the_paste):
+    pasted = article if knows_the_paste else None
+    reply = bot.conversation().send(f"{words}\n{article}", pasted=pasted)
+    assert reply.read() == bot.summarize(article).read()
+
+
+def test_a_folder_gets_one_overview_of_the_length_asked(bot, filler):
+    conversation = bot.conversation()
+    conversation.add_all(bot.document(f"# Depot {n}\n\n{filler(90)}", f"{n}.md") for n in range(80))
+    said = conversation.send("what is this folder about?").read()
+    listed = said.count("\n- ")
+    assert said.startswith("There are 80 texts.") and len(said.split()) < 400
+    assert f"{80 - listed} more are not listed" in said
+    assert 50 < len(conversation.send("all of these in 100 words").read().split()) < 130

@@ -27,16 +27,12 @@ def test_the_int8_graphs_reproduce_the_golden_cases(bot, cases, beams):
         np.testing.assert_allclose(got, case["probability"], atol=0.05)
 
 
-def test_a_true_cut_scores_the_vocabulary_only_where_it_has_a_choice(bot, monkeypatch):
+def test_a_quoted_summary_never_scores_the_vocabulary(bot, article, monkeypatch):
     scored, odds = [], Forecast.odds
     monkeypatch.setattr(Forecast, "odds", lambda *given: scored.append(1) or odds(*given))
-    fixed = (
-        "The council closed the old stone bridge over the river to all traffic on Monday morning."
-    )
-    tokens = list(bot.summarize(fixed))
-    assert (scored, {token.copied for token in tokens}) == ([], {1})
-    bot.summarize(fixed[:-1] + ", which angered the shops in the town.").read()
-    assert len(scored) == 1
+    fixed = "The council closed the old stone bridge over the river to all traffic on Monday, police said."
+    assert bot.summarize(fixed).read() == fixed and not scored
+    assert bot.summarize(fixed, decoding=Decoding(free=True)).read() and scored
 
 
 def test_interleaved_and_threaded_replies_equal_their_solo_runs(bot, texts):

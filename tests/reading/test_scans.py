@@ -78,7 +78,7 @@ def test_a_page_is_read_whichever_way_it_lies(notice, kind, degrees, orientation
     data = saved(notice.rotate(degrees, Image.BICUBIC, True, fillcolor="white"), kind, exif=exif)
     _, document = finished(read_document(data, "scan", boxes=True))
     assert document.text == f"{NOTE.format('page 1 was')}\n\n# Notice\n\n{WATER}"
-    assert document.notes == [NOTE.format("page 1 was")[1:-1]]
+    assert document.notes == [NOTE.format("Page 1 was")[15:-1]]
     shown = np.asarray(Image.open(io.BytesIO(page_picture(data, "scan", 1, 900))), int)
     y, x = np.argwhere(shown[..., 0] - shown[..., 1] > 90).mean(0) / shown.shape[:2]
     left, top, right, bottom = document.boxes.edges.T
@@ -110,7 +110,7 @@ def test_scans_among_typed_pages_are_named_and_show_progress(notice):
     first, second, _ = document.text.split("\n\f")
     assert first == "A typed page."
     assert second.endswith(f"{WATER}\n\n<aside>\n\nScanned by a copier\n\n</aside>")
-    assert document.notes == [NOTE.format("pages 2 to 3 were")[1:-1]]
+    assert document.notes == [NOTE.format("Pages 2 to 3 were")[15:-1]]
     assert shares == sorted(shares) and shares[-1] == 0.5
 
 

@@ -213,7 +213,10 @@ def test_about_and_free_reach_the_bot(bot, ask, texts):
         ({"free": True}, bot.summarize(texts["bridge"], decoding=Decoding(free=True))),
     ]:
         assert (
-            ask(user(texts["bridge"]), extra_body=extra).choices[0].message.content == wanted.read()
+            ask(user(texts["bridge"]), extra_body=extra | {"notes": False})
+            .choices[0]
+            .message.content
+            == wanted.read()
         )
 
 

@@ -11,7 +11,8 @@ from mcp import McpError, types
 from mcp.server import Server
 
 from bot import Document, FileError, Reply, TextError
-from bot.reading.folders import bytes_of, files_in, read_entries
+from bot.reading.files import bytes_of
+from bot.reading.folders import files_in, read_entries
 from bot.reading.limits import MAX_CHARACTERS, MAX_WORDS
 from bot.reply import facts
 from bot.web.facts import notes_after

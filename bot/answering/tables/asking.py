@@ -1,0 +1,155 @@
+"""Find the table that a question is about, and decide whether its query can be trusted."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from bot.answering.question import Question
+from bot.answering.tables.links import Linked
+from bot.answering.tables.matching import matchers, plain
+from bot.answering.tables.query import NUMERIC, Query, write_query
+from bot.answering.tables.report import Report
+from bot.answering.tables.running import AbsentError, UnclearError
+from bot.documents.document import Document
+from bot.documents.table import Table
+from bot.english.terms import terms
+from bot.generation.writer import Writer
+
+LIKELY = 0.5  # the least probability of a query that is run
+LIKELY_BESIDE_PROSE = 0.75
+COVERED = 0.5  # of a question's terms, which a table beside prose must have
+TABULAR = 0.6  # of a text's characters, from which its tables are all that it is about
+TRIED = 2  # tables
+CLOSEST = 3  # rows
+
+
+@dataclass(frozen=True)
+class Outcome:
+    document: Document
+    table: Table
+    report: Report | None = None
+    is_absent: bool = False  # the question names a value that the table lacks
+    closest: Sequence[int] = ()  # rows, where there is no report
+    columns: Sequence[int] = ()  # that are shown of those
+
+
+def ask_tables(writer: Writer, documents: Sequence[Document], question: Question) -> Outcome | None:
+    """None leaves the question to the search for passages."""
+    tried = sorted(_candidates(writer, documents, question), key=lambda each: -each[0])[:TRIED]
+    outcomes = []
+    for _, document, table, linked in tried:
+        if outcome := _outcome(writer, document, table, linked, question):
+            outcomes.append(outcome)
+            if outcome.report:
+                return outcome
+    return outcomes[0] if outcomes and all(map(is_tabular, documents)) else None
+
+
+def is_tabular(document: Document) -> bool:
+    tables = (table for table in document.tables if not table.is_pairs and table.rows)
+    return sum(t.rows[-1].end - t.rows[0].start for t in tables) > TABULAR * len(document.text)
+
+
+def _candidates(
+    writer: Writer, documents: Sequence[Document], question: Question
+) -> Iterator[tuple[float, Document, Table, Linked]]:
+    """Each table that the question's words fit, with how well. A follow-up keeps to its table."""
+    alone = len(documents) == 1 and is_tabular(documents[0])
+    for document in documents:
+        for table in (each for each in document.tables if each.header and len(each.rows) > 1):
+            linked = Linked(question.asked, matchers(document, table), writer)
+            titled = set(terms(f"{table.title} {document.name}")).intersection(question.terms)
+            fit = linked.coverage + 0.5 * len(titled) / max(len(question.terms), 1)
+            if question.follows and question.earlier:
+                fit += Linked(question.topic, linked.matchers, writer).coverage
+            if fit >= COVERED or alone or (fit and is_tabular(document)):
+                yield fit + len(table.rows) / 1e6, document, table, linked
+
+
+def _outcome(
+    writer: Writer, document: Document, table: Table, linked: Linked, question: Question
+) -> Outcome | None:
+    query = _query(writer, linked, question)
+    if query.operation == "none":
+        return None
+    try:
+        if (
+            query.operation != "unsure"
+            and not query.follows
+            and _is_trusted(document, query, linked)
+        ):
+            return Outcome(document, table, Report(document, table, list(linked.matchers), query))
+    except AbsentError as error:
+        # A value of which the table has some word may be there in another wording.
+        if not any(
+            m.is_in_cell(word)
+            for word in str(error).split()
+            if terms(word) and not word.isdigit()
+            for m in linked.matchers
+            if m.column.type == "text"
+        ):
+            return Outcome(document, table, is_absent=True)
+    except UnclearError:
+        pass
+    return Outcome(document, table, closest=_closest(linked), columns=list(linked.letters))
+
+
+def _query(writer: Writer, linked: Linked, question: Question) -> Query:
+    query = write_query(linked)
+    if query.follows and (earlier := question.earlier):
+        before = _query(writer, Linked(earlier.asked, linked.matchers, writer), earlier)
+        if before.operation not in ("unsure", "none") and not before.follows:
+            return query.after(before)
+    return query
+
+
+def _is_trusted(document: Document, query: Query, linked: Linked) -> bool:
+    """It must be likely, use each cell that the question names, and take no value for its like."""
+    used = " ".join(plain(each.value) for each in query.conditions)
+    naming = {at for link in linked.links if not link.is_value for at in link.tokens}
+    for link in (each for each in linked.links if each.is_value):
+        words, is_name = linked.words(link.tokens), naming.issuperset(link.tokens)
+        if plain(words) not in used:
+            if (
+                link.kind in ("=", "date")
+                and terms(words)
+                and not is_name
+                and query.places == range(1)
+            ):
+                return False
+        elif link.kind == "in" and _is_of_another(link.tokens, linked):
+            return False
+    parts = query.column, query.show, query.per, *(each.matcher for each in query.conditions)
+    columns = {each.column.index for each in parts if each}
+    for link in (each for each in linked.links if each.kind == "column"):
+        is_of_figures = all(linked.matchers[at].column.type in NUMERIC for at in link.columns)
+        if (
+            is_of_figures
+            and query.operation not in ("rows", "first", "last", "before", "after")
+            and columns.isdisjoint(link.columns)
+            and plain(linked.words(link.tokens)) not in used
+        ):
+            return False
+    return query.probability >= (LIKELY if is_tabular(document) else LIKELY_BESIDE_PROSE)
+
+
+def _is_of_another(tokens: range, linked: Linked) -> bool:
+    """Whether a name stands beside a part of a cell, as "North" does where it has South Dakota."""
+    taken = {at for link in linked.links for at in link.tokens}
+    beside = (at for at in (tokens.start - 1, tokens.stop) if 0 < at < len(linked.tokens))
+    words = (linked.words(range(at, at + 1)) for at in beside if at not in taken)
+    return any(word.istitle() and terms(word) for word in words)
+
+
+def _closest(linked: Linked) -> list[int]:
+    """The rows that hold most of the question's values, or else the first."""
+    masks = [
+        linked.matchers[column].rows(linked.words(link.tokens)).astype(int)
+        for link in linked.links
+        if link.is_value
+        for column in link.columns
+    ]
+    if not (counts := np.sum(masks, axis=0)).any():
+        return list(range(min(CLOSEST, len(linked.matchers[0].column.rows))))
+    return (counts == counts.max()).nonzero()[0][:CLOSEST].tolist()

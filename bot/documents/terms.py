@@ -1,0 +1,34 @@
+"""The words and terms of each sentence of a document, worked out once."""
+
+from bot.documents.document import Document
+from bot.english.terms import term, words_of
+
+PROSE = ("paragraph", "item", "quote", "turn")  # the kinds of block that hold sentences
+
+
+def unlabelled(document: Document, index: int) -> str:
+    """A sentence without the number or the speaker's name that stands before its block."""
+    block, text = document.owners[index], document.sentences[index]
+    if block.label and opens_block(document, index):
+        return text[len(block.label.text) + 1 :].lstrip()
+    return text
+
+
+def opens_block(document: Document, index: int) -> bool:
+    return not index or document.owners[index - 1] is not document.owners[index]
+
+
+def sentence_words(document: Document) -> list[list[str]]:
+    return document.keep(_words)
+
+
+def sentence_terms(document: Document) -> list[list[str]]:
+    return document.keep(_terms)
+
+
+def _words(document: Document) -> list[list[str]]:
+    return [words_of(unlabelled(document, i)) for i in range(len(document.sentences))]
+
+
+def _terms(document: Document) -> list[list[str]]:
+    return [list(filter(None, map(term, words))) for words in sentence_words(document)]
