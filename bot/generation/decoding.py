@@ -29,7 +29,7 @@ class Decoding:
     min_tokens: int | None = None
     max_tokens: int | None = None
     no_repeat: int | None = None  # no run of this many pieces comes twice; 0 allows any
-    free: bool = False  # let a summary say anything, and not only true cuts of the text
+    free: bool = False  # a summary in the model's own words, and not in quoted ones
 
     def __post_init__(self) -> None:
         for name, (kind, low, high) in RANGES.items():

@@ -65,7 +65,9 @@ def evaluate(bot: Bot, rows: Iterable[Row], decoding: Decoding | None = None) ->
 def respond(bot: Bot, row: Row, decoding: Decoding | None) -> str:
     if row.task == "answer":
         said = (reply := bot.answer(row.context, row.message, decoding)).read()
-        return "<none>" if said == NO_ANSWER or reply.kind == "closest" else said
+        if said == NO_ANSWER or reply.kind == "closest":
+            return "<none>"
+        return reply.span.text if reply.span else said
     if row.task == "ask":
         return "".join(bot.suggest(row.context, 1))
     if row.task == "chat":
