@@ -16,7 +16,7 @@ from bot.documents.column import cell_words
 from bot.documents.excerpt import Excerpt, Span
 from bot.documents.marks import NOTE
 from bot.documents.parsing import parse
-from bot.documents.rows import join_pages
+from bot.documents.parsing.rows import join_pages
 from bot.documents.sentences import Sentences
 from bot.documents.table import Table, find_tables
 from bot.documents.wording import wording

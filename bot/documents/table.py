@@ -8,7 +8,7 @@ from itertools import zip_longest
 from bot.documents.blocks import Block
 from bot.documents.column import Column, cell_text, cell_words, columns_of
 from bot.documents.excerpt import Excerpt
-from bot.documents.rows import is_ruled, runs_of_rows
+from bot.documents.parsing.rows import is_ruled, runs_of_rows
 from bot.documents.totals import find_totals
 from bot.english.sentences import ends_sentence
 

@@ -1,7 +1,7 @@
 """SRT and WebVTT files: what was said, in whole sentences, with each speaker's name."""
 
 from bot.documents.lines import split_lines
-from bot.documents.speech import cues
+from bot.documents.parsing.speech import cues
 from bot.documents.wording import wording
 from bot.errors import FileError
 from bot.reading import plain

@@ -7,7 +7,7 @@ from typing import Literal
 
 from bot.documents.blocks import Block
 from bot.documents.lines import NARROWEST, Line
-from bot.documents.stamps import CLOCK, DAY
+from bot.documents.parsing.stamps import CLOCK, DAY
 from bot.english.correspondence import FORWARD, MAIL_FIELDS, WROTE
 
 MOST_HEADERS = 400  # lines

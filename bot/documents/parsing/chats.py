@@ -5,10 +5,10 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
 
-from bot.documents import layouts
-from bot.documents.layouts import GOES_ON, Opening, is_field, is_name
 from bot.documents.lines import NARROWEST, WIDTHS, Line
 from bot.documents.marks import hashes
+from bot.documents.parsing import layouts
+from bot.documents.parsing.layouts import GOES_ON, Opening, is_field, is_name
 from bot.english.correspondence import PERSONAL, RESPONSES
 from bot.english.terms import bare, words_of
 

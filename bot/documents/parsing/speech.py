@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterator
 
 from bot.documents.blocks import Block
-from bot.documents.layouts import LABEL, is_field, is_name
 from bot.documents.lines import Line
+from bot.documents.parsing.layouts import LABEL, is_field, is_name
 from bot.english.sentences import ends_sentence
 
 TIMING = re.compile(r"\d\d?:\d\d?(?::\d\d?)?(?:[.,]\d{1,3})? +--> +\d")

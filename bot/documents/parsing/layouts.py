@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from bot.documents.lines import Line, outside_code
-from bot.documents.stamps import DATED, STAMP, TIME
+from bot.documents.parsing.stamps import DATED, STAMP, TIME
 from bot.english.cells import WEEKDAYS
 from bot.english.correspondence import FIELD_NAMES, NOTICE
 from bot.english.terms import STOPWORDS

@@ -7,12 +7,11 @@ paragraph, and gives no offsets within a line.
 import re
 from collections.abc import Callable, Iterator
 
-from bot.documents import chats, furniture, outline, speech, threads, turns
 from bot.documents.blocks import Block
-from bot.documents.layouts import GOES_ON
-from bot.documents.lines import Line, runs_on, split_lines
-from bot.documents.marks import ASIDE, ITEM, NOTE, REMARKS, hashes, is_definition
-from bot.documents.rows import table_at
+from bot.documents.lines import Line, runs_on
+from bot.documents.marks import ASIDE, ITEM, REMARKS, hashes, is_definition
+from bot.documents.parsing.layouts import GOES_ON
+from bot.documents.parsing.rows import table_at
 from bot.english.sentences import ends_sentence
 
 LABELLED = re.compile(r"\**[^\W\d][\w.'’-]{0,24}(?: [\w.'’-]{1,24}){0,3}\** ?:\**\s+\S")
@@ -22,45 +21,7 @@ DEEPEST = 8  # quotations within quotations
 Found = tuple[list[Block], int] | None  # blocks, and the number of the line after them
 
 
-def parse(text: str) -> list[Block]:
-    lines, heads = split_lines(text)
-    if (blocks := speech.cues(lines)) is None:
-        front, at = _front_matter(lines)
-        blocks = _credited(text, lines[at:])
-        outline.find_headings(_outlined(blocks))
-        blocks = outline.with_title(front + blocks)
-    blocks += [Block("paragraph", [line], furniture=True) for line in heads]
-    blocks = sorted((b for b in blocks if b.text.strip()), key=lambda block: block.lines[0].start)
-    furniture.mark_by_wording(blocks)
-    outline.connect(blocks)
-    for block in blocks:
-        if block.heading and block.heading.turn not in (-1, block.turn):  # another mail's
-            block.heading = None
-    furniture.mark_by_heading(blocks)
-    return blocks
-
-
-def _credited(text: str, lines: list[Line]) -> list[Block]:
-    """A mail may show a chat, and a chat a mail. The text is what it starts as."""
-    chat = chats.find(lines)
-    if blocks := threads.thread(
-        text, lines, _plain, chat.openings[0].start if chat else len(lines)
-    ):
-        return blocks
-    if chat:
-        return turns.blocks(chat, lines, _plain)
-    furniture.mark_letter(text, blocks := _plain(lines))
-    return blocks
-
-
-def _outlined(blocks: list[Block]) -> list[Block]:
-    """Where people take turns, a short line or a question is what someone said, and no heading."""
-    if len({block.turn for block in blocks if block.speaker}) < 2:
-        return blocks
-    return [b for b in blocks if b.turn < 0 or b.kind == "turn" or b.text.startswith(NOTE)]
-
-
-def _plain(lines: list[Line]) -> list[Block]:
+def blocks_of(lines: list[Line]) -> list[Block]:
     return list(_blocks(lines, 0))
 
 
@@ -96,19 +57,6 @@ def _is_set_off(block: Block, margin: int) -> bool:
     """Whether a paragraph is code by its indent. Prose is indented too, but reads as sentences."""
     indented = all(line.indent >= margin + 4 for line in block.lines)
     return indented and not block.text[0].isupper() and not ends_sentence(block.text)
-
-
-def _front_matter(lines: list[Line]) -> tuple[list[Block], int]:
-    """YAML or TOML between two fences at the top."""
-    texts = [line.text for line in lines[:100]]
-    if texts[:1] not in (["---"], ["+++"]) or texts[0] not in texts[2:]:
-        return [], 0
-    if not texts[1].replace("=", ":").partition(":")[0].strip().replace("-", "_").isidentifier():
-        return [], 0
-    stop = texts.index(texts[0], 1)
-    return [
-        Block("header", [line], furniture=True) for line in lines[1:stop] if line.text
-    ], stop + 1
 
 
 def _quotation(lines: list[Line], at: int, depth: int) -> tuple[list[Block], int]:

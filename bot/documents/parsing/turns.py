@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from bot.documents.blocks import Block, Build
-from bot.documents.chats import Chat, is_personal
-from bot.documents.layouts import GOES_ON, LABEL, is_name
 from bot.documents.lines import NARROWEST, Line, runs_on
 from bot.documents.marks import ITEM, hashes
-from bot.documents.stamps import DATE, STAMP
+from bot.documents.parsing.chats import Chat, is_personal
+from bot.documents.parsing.layouts import GOES_ON, LABEL, is_name
+from bot.documents.parsing.stamps import DATE, STAMP
 from bot.english.correspondence import EDITED, NOTICE, PLACEHOLDER
 from bot.english.sentences import ends_sentence
 

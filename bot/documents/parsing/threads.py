@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from functools import cached_property
 
-from bot.documents import furniture
 from bot.documents.blocks import Block, Build
-from bot.documents.headers import ADDRESS, Head, display_name, head_at
 from bot.documents.lines import NARROWEST, Line, outside_code
-from bot.documents.stamps import CLOCK, moments
+from bot.documents.parsing import furniture
+from bot.documents.parsing.headers import ADDRESS, Head, display_name, head_at
+from bot.documents.parsing.stamps import CLOCK, moments
 from bot.english.sentences import ends_sentence
 from bot.english.terms import words_of
 
