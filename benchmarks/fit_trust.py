@@ -5,9 +5,8 @@
 
 `--documents` are in the form that answers.py reads. `--passages` are SQuAD-like rows, and some are
 also put to an unrelated passage. short-texts.jsonl, which is model-written, is always added.
- This is tuning. With `--halves DIR` it writes two files instead,
-each fitted without half of the documents; `answers.py --halves DIR` then scores each document with
-the weights that never saw it.
+This is tuning. `--halves` writes nothing: it fits twice, and scores each half of the documents
+with the weights that never saw it.
 """
 
 import argparse
@@ -17,7 +16,9 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from unittest.mock import patch
 
+import answers
 import numpy as np
 from answers import documents, holds, is_right, load, within, words
 from tqdm import tqdm
@@ -199,19 +200,30 @@ class Remembering:
         return np.array([self.known[question, each] for each in passages])
 
 
+def score_halves(bot: Bot, cases: list[Case], ranker: object, paths: list[Path]) -> None:
+    results: dict[Path, list[dict]] = {path: [] for path in paths}
+    for half in 0, 1:
+        trust = Trust(fit(bot, [each for each in cases if each.half != half], ranker))
+        with patch.object(Trust, "fitted", return_value=trust):
+            for path in paths:
+                results[path] += answers.ask_all(load(path)[half::2])
+    for path, found in results.items():
+        figures = answers.shares(found)["all"].items()
+        print(path, "  ".join(f"{column} {share:.1f}" for column, share in figures))
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--documents", nargs="+", type=Path, required=True)
     parser.add_argument("--passages", nargs="+", type=Path, required=True)
-    parser.add_argument("--halves", type=Path)
+    parser.add_argument("--halves", action="store_true")
     given, bot = parser.parse_args(), Bot.load()
-    found = [each for path in given.documents for each in asked_of_documents(bot, path)]
-    found += asked_of_documents(bot, Path(__file__).with_name("short-texts.jsonl"))
+    paths = [*given.documents, Path(__file__).with_name("short-texts.jsonl")]
+    found = [each for path in paths for each in asked_of_documents(bot, path)]
     found += [each for path in given.passages for each in asked_of_passages(bot, path)]
     ranker = Remembering(bot.tasks.ranker.load())
-    for half in (0, 1) if given.halves else ():
-        fitted = {"ranked": fit(bot, [each for each in found if each.half != half], ranker)}
-        (given.halves / f"without-{half}.json").write_text(json.dumps(fitted))
-    if not given.halves:
+    if given.halves:
+        score_halves(bot, found, ranker, paths)
+    else:
         fitted = {"ranked": fit(bot, found, ranker), "unranked": fit(bot, found, None)}
         WEIGHTS.write_text(json.dumps(fitted, indent=2) + "\n")

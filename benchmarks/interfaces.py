@@ -1,6 +1,6 @@
 """Time real files through Python, the command line, HTTP and the page. It needs Linux and Chromium.
 
-uv run benchmarks/interfaces.py FILE...
+uv run benchmarks/interfaces.py "FILE_OR_FOLDER=QUESTION"...
 """
 
 import base64
@@ -25,7 +25,9 @@ def in_python(bot: Bot, files: list[Path], question: str) -> None:
 
 
 def in_terminal(files: list[Path], question: str) -> None:
-    command("answer", *files, question) if question else command("summarize", *files)
+    command("answer", *files, question) if question else command(
+        "summarize", *files, *["--overview"][: len(files) - 1]
+    )
 
 
 def by_http(url: str, files: list[Path], question: str) -> None:
@@ -55,13 +57,19 @@ def on_page(page: Page, files: list[Path], question: str) -> float:
     page.wait_for_function("document.querySelector('.turn:last-child .actions')", timeout=120_000)
     seconds = time.perf_counter() - began
     page.wait_for_timeout(2500)  # the suggested questions are being written
+    if question and (view := page.get_by_role("button", name="Original")).is_visible():
+        began = time.perf_counter()
+        view.click()
+        page.wait_for_function("document.querySelector('.original img')?.naturalWidth")
+        print(f"Original of {files[0].name}: {time.perf_counter() - began:.2f} s")
     page.get_by_role("button", name="Clear").click()
     page.get_by_role("dialog").get_by_role("button", name="Clear").click()
     page.get_by_role("button", name="Clear", disabled=True).wait_for()
     return seconds
 
 
-paths, bot = [Path(each) for each in sys.argv[1:]], Bot.load()
+asked = {Path(name): question for name, _, question in (a.partition("=") for a in sys.argv[1:])}
+bot = Bot.load()
 with server() as (address, _), sync_playwright() as playwright:
     browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
     tab = browser.new_page(reduced_motion="reduce")  # which shows replies instantly
@@ -72,24 +80,16 @@ with server() as (address, _), sync_playwright() as playwright:
         partial(timed, by_http, address),
         partial(on_page, tab),
     ]
-    smallest = list(
-        {path.suffix: path for path in sorted(paths, key=lambda p: -p.stat().st_size)}.values()
-    )
+    sizes = sorted((path for path in asked if path.is_file()), key=lambda p: -p.stat().st_size)
     for way in ways:  # loads each reader and the ranker
-        way(smallest, QUESTION)
+        way(list({path.suffix: path for path in sizes}.values()), QUESTION)
     table = []
-    for files in [*([path] for path in paths), paths]:
-        began = time.perf_counter()
+    for path, question in asked.items():
+        files, began = sorted(path.iterdir()) if path.is_dir() else [path], time.perf_counter()
         words = sum(len(read(file).split()) for file in files)
-        row = [
-            files[0].name if len(files) == 1 else "All together",
-            f"{words:,}",
-            f"{time.perf_counter() - began:.2f}",
-        ]
-        tasks = ["", QUESTION] if len(files) == 1 else [QUESTION]
-        table.append(
-            row + [" / ".join(f"{way(files, task):.2f}" for task in tasks) for way in ways]
-        )
+        row = [path.name, f"{words:,}", f"{time.perf_counter() - began:.2f}"]
+        times = ([way(files, task) for task in ("", question or QUESTION)] for way in ways)
+        table.append(row + [" / ".join(f"{each:.2f}" for each in pair) for pair in times])
     print_table(
         ["Seconds: summary / answer", "Words", "`read`", "Python", "CLI", "HTTP", "Page"], table
     )

@@ -110,7 +110,7 @@ def compare(paths: list[str]) -> None:
         ):
             ask = index(row["text"])
             for case in row["questions"]:
-                before, known = case.get("before", []), {"gold": case["gold"], "set": "all"}
+                before, known = case.get("before", []), {**case, "set": "all"}
                 print(
                     json.dumps([row["text"], before, case["question"]]), file=ours.stdin, flush=True
                 )

@@ -166,26 +166,23 @@ def _quotes(search: Search, sentences: list[Candidate]) -> list[Quote]:
     rivals = list(_rivals(search, sentences))
     for each in rivals:
         chosen.setdefault(each.document, with_context(each.document, each.sentences.start))
-    kept = chosen[best.document]
-    for each in (each for each in sentences[1:] if each.document is best.document and not rivals):
-        at = each.sentences.start
-        if (
-            sum(
-                s.score
-                for s in sentences
-                if s.document is best.document and s.sentences.start in kept
-            )
-            >= ENOUGH
-        ):
-            break
-        is_beside = at - 1 in kept or at + 1 in kept
-        more = [i for i in with_context(each.document, at) if i not in kept]
-        if (
-            each.score >= (WORTH if is_beside else WORTH_APART)
-            and best.document.sentences.words(*kept, *more) <= WORDS
-        ):
-            kept += more
+    if not rivals:
+        own = [each for each in sentences if each.document is best.document]
+        chosen[best.document] = _extended(chosen[best.document], own)
     return [_in_order(*each) for each in chosen.items()]
+
+
+def _extended(kept: list[int], sentences: list[Candidate]) -> list[int]:
+    """With other likely sentences of the same text, while there is doubt and room."""
+    for each in sentences[1:]:
+        if sum(s.score for s in sentences if s.sentences.start in kept) >= ENOUGH:
+            break
+        at = each.sentences.start
+        worth = WORTH if at - 1 in kept or at + 1 in kept else WORTH_APART
+        more = [i for i in with_context(each.document, at) if i not in kept]
+        if each.score >= worth and each.document.sentences.words(*kept, *more) <= WORDS:
+            kept = kept + more
+    return kept
 
 
 def _in_order(document: Document, sentences: list[int]) -> Quote:
@@ -203,11 +200,8 @@ def _rivals(search: Search, sentences: list[Candidate]) -> Iterator[Candidate]:
     for each in (each for each in sentences if each.document is not best.document):
         theirs = set(index_of(each.document).terms[each.sentences.start])
         is_close = each.signs[sign] >= best.signs[sign] - (RIVAL if search.ranker else 0.1)
-        if (
-            is_close
-            and mine != theirs
-            and 2 * len(mine & theirs) >= min(len(mine), len(theirs)) - 1
-        ):
+        is_alike = 2 * len(mine & theirs) >= min(len(mine), len(theirs)) - 1
+        if is_close and is_alike and mine != theirs:
             yield each
 
 
@@ -228,6 +222,7 @@ def _signs(
     subjects = question.subjects
     known = [max((n for o, n in alike[s].items() if o in index), default=0) for s in subjects]
     matched = math.log(1 + len(own.intersection(subjects)))
+    unmatched, is_short = [s for s in subjects if s not in own], search.rarity.passages <= SHORT
     return best.signs | {
         "passage share": 1 / sum(math.exp(score - scores[0]) for score in scores),
         "passage lead": scores[0] - float(np.median(scores)),
@@ -235,17 +230,15 @@ def _signs(
         "found in passages": readings[0].found,
         "found in quote": readings[1].found,
         "quoted pull": sum(each.signs["pull"] for each in held),
-        "elsewhere": sum(s in index and s not in own for s in subjects) / max(len(subjects), 1),
+        "elsewhere": sum(s in index for s in unmatched) / max(len(subjects), 1),
         "matched": matched,
-        "unmatched in short": (search.rarity.passages <= SHORT)
-        * sum(s not in own for s in subjects)
-        / max(len(subjects), 1),
+        "unmatched in short": is_short * len(unmatched) / max(len(subjects), 1),
         "one passage": len(passages) == 1,
         "matched in paragraph": matched * (search.rarity.passages <= PARAGRAPH),
         "sure": math.log(readings[1].sure + 1e-3),
         "unknown words": 1 - float(np.mean(known or [1])),
         # A short text has few other words for a thing, so one that it lacks counts for more.
-        "unknown in short": (1 - min(known, default=1)) * (search.rarity.passages <= SHORT),
+        "unknown in short": (1 - min(known, default=1)) * is_short,
         "unknown name": any(stem not in index for stem in question.names),
         "commonest word": min(map(search.rarity, subjects or [""])),
         "denies": negates(question.text) and not negates(words),

@@ -91,11 +91,9 @@ def _units(owners: list[Block], size: Callable[[range], float]) -> Iterator[rang
     while at < len(blocks):
         block, held = blocks[at]
         stop = at + 1
-        while (
-            stop < len(blocks)
-            and size(range(held.start, blocks[stop - 1][1].stop)) <= LIST
-            and _belongs(blocks[stop][0], block)
-        ):
+        while stop < len(blocks) and _belongs(blocks[stop][0], block):
+            if size(range(held.start, blocks[stop - 1][1].stop)) > LIST:
+                break
             stop += 1
         if size(whole := range(held.start, blocks[stop - 1][1].stop)) <= LIST and stop > at + 1:
             yield whole

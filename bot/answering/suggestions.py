@@ -29,11 +29,8 @@ def suggestions(request: Request, document: Document, ranker: Ranker | None) -> 
     for block in own[:TRIES]:
         question = Question.of(document.words(block).text.removeprefix("Q: ").removeprefix("Q. "))
         search = Search(request.writer, [document], question, ranker)
-        if (
-            question.wants
-            and 1 < len(question.terms) < 9
-            and is_sure(search, find(request, search))
-        ):
+        is_plain = question.wants and 1 < len(question.terms) < 9
+        if is_plain and is_sure(search, find(request, search)):
             yield question.text
     for sentence, text in _made_up(request, document):
         finding = find(request, Search(request.writer, [document], Question.of(text), ranker))
@@ -66,12 +63,8 @@ def _made_up(request: Request, document: Document) -> Iterator[tuple[int, str]]:
         steps = list(request.plain(beams=3).steps(window, Rules(20, no_repeat=2)))
         question = "".join(token.text for token in window.tokens(steps))
         fluency = math.exp(sum(math.log(step.probability) for step in steps) / len(steps))
-        if (
-            Question.of(question).wants in PLAIN
-            and question.endswith("?")
-            and fluency >= FLUENT
-            and _follows(question, index.terms[sentence])
-        ):
+        is_plain = question.endswith("?") and Question.of(question).wants in PLAIN
+        if is_plain and fluency >= FLUENT and _follows(question, index.terms[sentence]):
             yield sentence, question
 
 

@@ -99,11 +99,8 @@ class Conversation:
                 return self._reply(request, said, Intent("emergency"), brief)
             request.status.notes.append(EMERGENCY)
         intent = self._router.intent(said, self._named_in(said)) if said else Intent("read")
-        if (
-            intent.kind != "emergency"
-            and said
-            and (notice := self._router.foreign(said, self.texts))
-        ):
+        notice = said and self._router.foreign(said, self.texts)
+        if notice and intent.kind != "emergency":
             self.history.append(Turn(said, notice))
             return request.reply(request.notice(notice))
         if intent.kind == "chat" and self.texts is not before:  # "Hi!" above a text

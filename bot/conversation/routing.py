@@ -104,12 +104,8 @@ class Router:
     def _is_instruction(self, paragraph: str) -> bool:
         """Whether what is long enough for a text is a request all the same."""
         words = count_words(paragraph, LONGEST_SAID)
-        if (
-            not self._tasks.is_general
-            or not FEW_WORDS <= words < LONGEST_SAID
-            or "\n" in paragraph
-            or ": " in paragraph
-        ):
+        is_one_line = "\n" not in paragraph and ": " not in paragraph
+        if not (self._tasks.is_general and is_one_line and FEW_WORDS <= words < LONGEST_SAID):
             return False
         odds = understand(paragraph).odds
         return odds["text"] < UNLIKE_A_TEXT and likeliest(odds) in (*QUESTIONS, "summary")
@@ -124,20 +120,15 @@ def _is_request(line: str, text: str, leads: bool) -> bool:
     """Whether a line beside a text is said to the bot, and is not the text's own."""
     words = words_of(line := Excerpt.outside(line).text)
     # "Summary" and "Why Bridges Fall?" are headings, and "Al: why?" is a turn.
-    is_titled = line.istitle() or (
-        len(words) > 1 and all(w[0].isupper() for w in line.split() if w[3:])
-    )
+    is_capitalized = all(word[0].isupper() for word in line.split() if len(word) > 3)
+    is_titled = line.istitle() or (len(words) > 1 and is_capitalized)
     if not words or (leads and is_titled and not line.lower().endswith(("ize", "ise", "this"))):
         return False
     if line[0] == "#" or ": " in line:
         return False
     odds = understand(line).odds
-    if (
-        odds["summary"]
-        + odds["minutes"] * (line[-1] == "?" or line.islower())
-        + odds["read"] * leads
-        >= CLEAR
-    ):
+    for_minutes = odds["minutes"] if line.endswith("?") or line.islower() else 0
+    if odds["summary"] + for_minutes + (odds["read"] if leads else 0) >= CLEAR:
         return True
     # "Can you confirm by Friday?" is put to a person.
     is_personal = not SECOND_PERSON.isdisjoint(words) or {"we", "us"} & set(words)

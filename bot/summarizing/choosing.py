@@ -10,7 +10,7 @@ from bot.summarizing.weights import features, importance
 
 Sections = dict[Block | None, list[Statement]]
 
-FADE = 0.3  # what is left of a term's worth once it has been said
+FADE = 0.4  # what is left of a term's worth once it has been said
 SPREAD = 0.75  # and of a section's, with each sentence taken from it
 LATER = 0.7  # and of a sentence's chance to open the summary, with each that stands before it
 LEANING = 0.8  # for each sentence that must come with it

@@ -102,16 +102,10 @@ def _part(
         return "decisions", act.changes, []
     others = [i for i in after if document.owners[i].turn > block.turn]
     acts = [act_of(document, i).name for i in others[:2]]
-    if (
-        act.name in ("proposal", "request")
-        and acts[:1] == ["yes"]
-        and not {"no", "proposal"} & set(acts)
-    ):
-        return (
-            "tasks" if act.name == "request" else "decisions",
-            LIKELY * odds[act.name],
-            others[:1],
-        )
+    is_agreed = acts[:1] == ["yes"] and {"no", "proposal"}.isdisjoint(acts)
+    if is_agreed and act.name in ("proposal", "request"):
+        heading = "tasks" if act.name == "request" else "decisions"
+        return heading, LIKELY * odds[act.name], others[:1]
     if act.name == "question" and block.speaker and set(acts) <= {"small"}:
         return "open", LIKELY * odds["question"], []
     return "", 0, []
@@ -121,5 +115,5 @@ def _answered(document: Document, each: Statement, act: Act, before: list[int]) 
     """What it needs, to say what it is about. `before` has the nearest sentence first."""
     if act.replies < (LIKELY if len(set(each.terms)) < 3 else 0.8) and len(each.terms) > 1:
         return []
-    telling = [i for i in before if act_of(document, i).name not in ("small", "yes")][:1]
-    return [i for i in telling if revisions(document, i)[-1:] in ([], [each.index])]
+    weighty = [i for i in before if act_of(document, i).name not in ("small", "yes")][:1]
+    return [i for i in weighty if revisions(document, i)[-1:] in ([], [each.index])]

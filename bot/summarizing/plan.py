@@ -14,9 +14,9 @@ from bot.summarizing.choosing import Chooser, Sections
 from bot.summarizing.statements import DATELINE, Statement
 from bot.summarizing.weights import has_duty, weights_of, with_acts, with_terms
 
-# A summary's words, for texts of SIZES words. Up to the middle size a text is one article.
-SIZES = (900, 1400, 2200)
-WORDS = {"short": (1, 1, 40), "medium": (35, 46, 170), "long": (130, 180, 450)}
+# A summary's words, for texts of SIZES words. Up to the second size a text is one article.
+SIZES = (900, 1400, 2200, 9000)
+WORDS = {"short": (1, 1, 40, 40), "medium": (35, 46, 165, 230), "long": (130, 180, 450, 450)}
 PER_SECTION = {"short": 0, "medium": 28, "long": 50}  # words that each heading is good for
 REPORTED = 0.08  # the share of the sentences of news that tell what somebody said
 BINDING = 0.25  # the share of a contract's sentences that lay down a duty
@@ -28,9 +28,7 @@ WORTHY = 0.9  # the weight that some sentence must have for its section to be am
 OFFERED = 1.15  # times its words are given to the model to pick from
 PARAGRAPH = 4  # sentences
 WINDOW = 2200  # characters
-ARTICLE = (
-    1100  # characters of an article that the model reads. More take longer, and score no better
-)
+ARTICLE = 1100  # characters of an article that the model reads; more score no better
 SWAY = 3  # the power of a sentence's gain, beside the model's attention to it
 
 
@@ -54,11 +52,7 @@ class Part:
 
 class Planner:
     def __init__(
-        self,
-        document: Document,
-        body: list[Statement],
-        brief: Brief,
-        least: int = 0,
+        self, document: Document, body: list[Statement], brief: Brief, least: int = 0
     ) -> None:
         """`least` is the words that the caller wants written."""
         self._brief, self._least = brief, least

@@ -57,10 +57,11 @@ def _write(
             weights = [looked[indexes.index(c[-1].index)] * part.offered[c[-1]] for c in chains]
             ((chosen, _),) = choose(np.array(weights), request.decoding, chance)
             chain = _revised(document, chains[chosen], said)
+            if gap == " " and chain[0].block.is_heading:
+                gap = "\n\n"
             for number in range(len(chain)):
-                sentence, is_shortened = _wording(
-                    document, [*said[-1:], *chain[:number]], chain[number:]
-                )
+                before = [*said[-1:], *chain[:number]]
+                sentence, is_shortened = _wording(document, before, chain[number:])
                 tokens = recital.say(sentence, " " if number else gap + bullet)
                 yield from capitalized(tokens) if is_shortened else tokens
             said += chain
@@ -107,7 +108,8 @@ def _revised(document: Document, chain: Chain, said: Chain) -> list[Statement]:
     for index in (later for each in chain for later in revisions(document, each.index)):
         change = document.keep(statements)[index]
         if change not in said:
-            found += [link for link in change.chain if link not in found and link not in said]
+            links = (link for link in change.chain if link.quality or link is change)
+            found += [link for link in links if link not in found and link not in said]
     return found
 
 

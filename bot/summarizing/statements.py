@@ -59,6 +59,8 @@ def statements(document: Document) -> list[Statement]:
             each.needs = _needs(text, each, found[-1] if found else None, last)
         if each.needs and not _is_sound(document, each.chain):
             each.quality = 0
+        elif each.needs and not each.needs.introduces(each):
+            each.quality = min(each.quality, 2 * each.needs.quality)  # it brings that along
         found.append(each)
         last[block] = each
     return found
@@ -82,24 +84,16 @@ def _needs(
 ) -> Statement | None:
     block = each.block
     opens = each.opens
-    if (
-        before
-        and _leans(text, each.words)
-        and not before.block.furniture
-        and not _is_general(before.block)
-    ):
+    if before and before.block.furniture:
+        before = None
+    if before and not _is_general(before.block) and _leans(text, each.words):
         return before
     if block.parent in last:
         return last[block.parent]
     if block.kind == "quote" and opens and before and before.block.kind == "paragraph":
-        return None if before.block.furniture else before
+        return before
     # Under "Not covered", the item "Floods" says the opposite of what it seems to.
-    if (
-        block.kind == "item"
-        and block.heading
-        and block.heading in last
-        and block.heading.kind != "title"
-    ):
+    if block.kind == "item" and block.heading in last and last[block.heading].block.kind != "title":
         heading = last[block.heading]
         turned = any(is_negation(word) or word in BANS for word in heading.words)
         if turned or (opens and not ends_sentence(block.text)):
@@ -118,11 +112,8 @@ def _leans(text: str, words: list[str]) -> bool:
     words = [bare(word) for word in words]
     if not words:
         return False
-    if (
-        words[0] in SEQUELS
-        and words[:2] != ["no", "one"]
-        and (words[0] != "no" or text[2:3] in ",.")
-    ):
+    # "No, it is not" answers the sentence before, and "No pets are allowed" does not.
+    if words[0] in SEQUELS and (words[0] != "no" or text[2:3] in ",."):
         return True
     if any(" ".join(words[:size]) in SEQUELS for size in (2, 3, 4)):
         return True
@@ -160,19 +151,8 @@ def _quality(text: str, each: Statement) -> float:
     typed = text.split()
     is_remark = text[:1] == "*" or (text[:1], text[-1:]) == ("(", ")")
     requests = each.words[1:2] == ["you"] and each.words[0] in ("can", "could", "would", "will")
-    if (
-        len(each.words) < 3
-        or not each.terms
-        or "://" in text
-        or is_remark
-        or ends_sentence(text, ":;," + "?" * (not requests))
-    ):
-        return 0
-    if (
-        text.count('"') % 2
-        or text.count("“") != text.count("”")
-        or text.count("(") != text.count(")")
-    ):
+    is_unfinished = ends_sentence(text, ":;," if requests else ":;,?") or _is_unbalanced(text)
+    if len(each.words) < 3 or not each.terms or "://" in text or is_remark or is_unfinished:
         return 0
     joined = text.replace("’", "").replace("'", "").replace("-", "").split()
     plain = sum([word.strip('.,;:()"“”!').isalpha() for word in joined])
@@ -186,3 +166,8 @@ def _quality(text: str, each: Statement) -> float:
         quality *= 1 if ends_sentence(text) else 0.1
         quality *= 0.1 if text[0].islower() and each.words[0] in STOPWORDS else 1
     return quality * (0.5 if each.block.kind == "quote" else 1)
+
+
+def _is_unbalanced(text: str) -> bool:
+    opened, closed = (text.count("“"), text.count("(")), (text.count("”"), text.count(")"))
+    return opened != closed or text.count('"') % 2 == 1

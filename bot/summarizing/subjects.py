@@ -61,9 +61,8 @@ def noun_phrases(sentence: Excerpt) -> Iterator[Excerpt]:
         # A sentence's first word is its subject, unless an object follows it: "Keep the receipt".
         is_led = words[at - 1].lower() in DETERMINERS | PREPOSITIONS - {"to"} if at else goes_on(1)
         if goes_on(at) and (is_name or is_led):
-            while (
-                is_name and stop - at < LONGEST_NAME and goes_on(stop) and words[stop][0].isupper()
-            ):
+            last = at + LONGEST_NAME if is_name else stop
+            while stop < last and goes_on(stop) and words[stop][0].isupper():
                 stop += 1
             if not is_name and goes_on(stop) and not words[at].endswith("s"):
                 stop += not _may_be_verb(words[stop], words[stop + 1 :])

@@ -65,15 +65,11 @@ def _lines(
     for at, block in enumerate(blocks):
         if block.kind != "row":
             words = document.words(block)
-            if (
-                block.heading
-                and block.heading.kind == "heading"
-                and (not at or blocks[at - 1].heading is not block.heading)
-            ):
+            opens_section = not at or blocks[at - 1].heading is not block.heading
+            if opens_section and block.heading and block.heading.kind == "heading":
                 words = Excerpt.join([document.words(block.heading).strip(":"), ": ", words])
-            if _is_field(block) or (
-                at < 4 and len(words.text.split()) <= 4 * FIELD and words.text[-1:] != ":"
-            ):
+            is_short = len(words.text.split()) <= 4 * FIELD and not words.text.endswith(":")
+            if _is_field(block) or (at < 4 and is_short):
                 yield _weight(words, at), words
             continue
         table = document.table(block)
@@ -135,18 +131,12 @@ def _described(table: Table, column: Column) -> Parts:
 
     if column.type != "text" and not np.isnan(column.values).all():
         key = _key(table)
-        for word, row in (
-            ("from ", np.nanargmin(column.values)),
-            (" to ", np.nanargmax(column.values)),
-        ):
+        lowest, highest = np.nanargmin(column.values), np.nanargmax(column.values)
+        names_rows = column.type in ("number", "money") and key is not column
+        for word, row in ("from ", lowest), (" to ", highest):
             yield from (word, cell(column, int(row)))
             is_alone = (column.values == column.values[row]).sum() == 1
-            if (
-                column.type in ("number", "money")
-                and key is not column
-                and key.cells[row]
-                and is_alone
-            ):
+            if names_rows and is_alone and key.cells[row]:
                 yield from (" (", cell(key, int(row)), ")")
         if column.type == "money" and not column.doubt and not table.totals:
             yield f", and {written(sum(filter(None, column.amounts), Decimal(0)), column)} added up"

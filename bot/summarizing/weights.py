@@ -26,7 +26,7 @@ EARLY, REACH = 2, 150  # the first words count so much more, and half as much af
 
 AMOUNT, DEADLINE, DUTY = 4, 2, 1.3  # in a contract
 # In a short text, by what the sentence does. There its place counts only to this power.
-ACTS = {
+ACT_WEIGHTS = {
     "decision": 3.5,
     "task": 2,
     "open": 1.3,
@@ -97,13 +97,10 @@ def with_acts(document: Document, weights: dict[Statement, float]) -> dict[State
     """In a note or a letter, what is settled or changed counts, wherever it stands."""
     weighed = {}
     for each, weight in weights.items():
-        act, has_figure = (
-            act_of(document, each.index),
-            bool(figures(document.sentences[each.index])),
-        )
-        worth = (
-            sum(ACTS.get(name, 1) * odds for name, odds in act.odds.items()) + CHANGES * act.changes
-        )
+        act = act_of(document, each.index)
+        has_figure = bool(figures(document.sentences[each.index]))
+        worth = sum(ACT_WEIGHTS.get(name, 1) * odds for name, odds in act.odds.items())
+        worth += CHANGES * act.changes
         weighed[each] = weight**NOTE_PLACE * worth * (FIGURE if has_figure else 1)
     return weighed
 

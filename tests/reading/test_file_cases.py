@@ -19,3 +19,19 @@ def test_the_reply_has_the_right_value(bot, case):
     assert reply.kind in ("answer", "summary")
     assert [each for each in case["must"] if each not in said] == [], said
     assert [each for each in case["must_not"] if each in said] == [], said
+
+
+def test_the_questions_on_files_that_are_easily_misread(bot):
+    """None may get a wrong value, and nearly all get the right one."""
+    folder, unanswered = FOLDER.with_name("misread"), []
+    cases = map(json.loads, (folder / "cases.jsonl").read_text("utf-8").splitlines())
+    for case in (each for each in cases if each["call"] == "send"):
+        conversation = bot.conversation()
+        conversation.add_all(bot.document(read(folder / name), name) for name in case["files"])
+        said = " ".join((reply := conversation.send(case["question"])).read().split())
+        assert reply.kind == "closest" or not [each for each in case["must_not"] if each in said], (
+            said
+        )
+        if not all(each in said for each in case["must"]):
+            unanswered.append((case["question"], said))
+    assert len(unanswered) <= 2, unanswered

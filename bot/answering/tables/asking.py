@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from bot.answering.question import Question
-from bot.answering.tables.links import Linked
+from bot.answering.tables.links import Link, Linked
 from bot.answering.tables.matching import matchers, plain
 from bot.answering.tables.query import NUMERIC, Query, write_query
 from bot.answering.tables.report import Report
@@ -74,25 +74,21 @@ def _outcome(
     if query.operation == "none":
         return None
     try:
-        if (
-            query.operation != "unsure"
-            and not query.follows
-            and _is_trusted(document, query, linked)
-        ):
+        if _is_trusted(query, linked, LIKELY if is_tabular(document) else LIKELY_BESIDE_PROSE):
             return Outcome(document, table, Report(document, table, list(linked.matchers), query))
     except AbsentError as error:
-        # A value of which the table has some word may be there in another wording.
-        if not any(
-            m.is_in_cell(word)
-            for word in str(error).split()
-            if terms(word) and not word.isdigit()
-            for m in linked.matchers
-            if m.column.type == "text"
-        ):
+        if not _may_be_reworded(str(error), linked):
             return Outcome(document, table, is_absent=True)
     except UnclearError:
         pass
     return Outcome(document, table, closest=_closest(linked), columns=list(linked.letters))
+
+
+def _may_be_reworded(value: str, linked: Linked) -> bool:
+    """A value of which the table has some word may be there in another wording."""
+    words = [word for word in value.split() if terms(word) and not word.isdigit()]
+    texts = [each for each in linked.matchers if each.column.type == "text"]
+    return any(column.is_in_cell(word) for word in words for column in texts)
 
 
 def _query(writer: Writer, linked: Linked, question: Question) -> Query:
@@ -104,34 +100,34 @@ def _query(writer: Writer, linked: Linked, question: Question) -> Query:
     return query
 
 
-def _is_trusted(document: Document, query: Query, linked: Linked) -> bool:
-    """It must be likely, use each cell that the question names, and take no value for its like."""
+def _is_trusted(query: Query, linked: Linked, least: float) -> bool:
+    if query.operation == "unsure" or query.follows or query.probability < least:
+        return False
     used = " ".join(plain(each.value) for each in query.conditions)
-    naming = {at for link in linked.links if not link.is_value for at in link.tokens}
-    for link in (each for each in linked.links if each.is_value):
-        words, is_name = linked.words(link.tokens), naming.issuperset(link.tokens)
-        if plain(words) not in used:
-            if (
-                link.kind in ("=", "date")
-                and terms(words)
-                and not is_name
-                and query.places == range(1)
-            ):
-                return False
-        elif link.kind == "in" and _is_of_another(link.tokens, linked):
-            return False
+    values = [link for link in linked.links if link.is_value]
+    taken = [link for link in values if plain(linked.words(link.tokens)) in used]
+    left = [link for link in linked.links if plain(linked.words(link.tokens)) not in used]
+    return not (
+        any(link.kind == "in" and _is_of_another(link.tokens, linked) for link in taken)
+        or any(_is_missed_cell(link, query, linked) for link in left)
+        or any(_is_missed_column(link, query, linked) for link in left)
+    )
+
+
+def _is_missed_cell(link: Link, query: Query, linked: Linked) -> bool:
+    """Whether words that the query leaves unused name a cell, and nothing else."""
+    naming = {at for each in linked.links if not each.is_value for at in each.tokens}
+    is_cell = link.kind in ("=", "date") and bool(terms(linked.words(link.tokens)))
+    return is_cell and not naming.issuperset(link.tokens) and query.places == range(1)
+
+
+def _is_missed_column(link: Link, query: Query, linked: Linked) -> bool:
+    """Whether they name a column of figures that its result would not show."""
+    if link.kind != "column" or query.operation in ("rows", "first", "last", "before", "after"):
+        return False
     parts = query.column, query.show, query.per, *(each.matcher for each in query.conditions)
-    columns = {each.column.index for each in parts if each}
-    for link in (each for each in linked.links if each.kind == "column"):
-        is_of_figures = all(linked.matchers[at].column.type in NUMERIC for at in link.columns)
-        if (
-            is_of_figures
-            and query.operation not in ("rows", "first", "last", "before", "after")
-            and columns.isdisjoint(link.columns)
-            and plain(linked.words(link.tokens)) not in used
-        ):
-            return False
-    return query.probability >= (LIKELY if is_tabular(document) else LIKELY_BESIDE_PROSE)
+    is_shown = any(each.column.index in link.columns for each in parts if each)
+    return not is_shown and all(linked.matchers[at].column.type in NUMERIC for at in link.columns)
 
 
 def _is_of_another(tokens: range, linked: Linked) -> bool:

@@ -121,18 +121,12 @@ class Linked:
         has_terms = [bool(terms(token)) for token in tokens]
         # "In" and "me" are no states, unless they are typed as such.
         is_typed_so = run.start > 0 and (len(words) > 1 or words != "I") and not words.islower()
-        if (any(has_terms) or len(run) > 1 or is_typed_so) and (
-            cells := [m.column.index for m in holders if m.is_cell(words)]
-        ):
+        may_be_cell = any(has_terms) or len(run) > 1 or is_typed_so
+        if may_be_cell and (cells := [m.column.index for m in holders if m.is_cell(words)]):
             return Link(run, "=", tuple(cells[:3]))
         is_figure = any(map(str.isdigit, words))
-        if (
-            len(run) <= 5
-            and has_terms[0]
-            and has_terms[-1]
-            and not words.isdecimal()
-            and period(words)
-        ):
+        is_phrase = len(run) <= 5 and has_terms[0] and has_terms[-1] and not words.isdecimal()
+        if is_phrase and period(words):
             dates = [m.column.index for m in self.matchers if m.column.type == "date"]
             if dates:
                 return Link(run, "date", tuple(dates[:3]))
