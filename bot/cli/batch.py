@@ -14,10 +14,11 @@ from tqdm import tqdm
 from bot import Decoding, GistbotError
 from bot.checkpoint.folder import Checkpoint
 from bot.cli.common import load
-from bot.cli.inputs import BAR, drain, entries, has_rows, read_all, steps_of
+from bot.cli.inputs import BAR, entries, has_rows, read_all, steps_of
 from bot.cli.processes import Killed, in_order
 from bot.cores import cores
 from bot.reading.encoding import open_text
+from bot.reading.files import drain
 from bot.reading.folders import Entry
 from bot.training.records import column_name
 from bot.training.rows import TEXTS

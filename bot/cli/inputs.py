@@ -3,20 +3,18 @@
 import os
 import stat
 import sys
-from collections.abc import Callable, Generator, Iterable, Sequence
-from contextlib import closing, suppress
+from collections.abc import Generator, Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
-from typing import TypeVar
 
 from tqdm import tqdm
 
 from bot import Document, FileError
 from bot.cli.common import inert, tell
-from bot.reading.files import bytes_of, read_document
+from bot.reading.files import bytes_of, drain, read_document
 from bot.reading.folders import Entry, files_in, is_folder, read_entries
 from bot.reading.limits import MAX_FILE_BYTES
 
-T = TypeVar("T")
 DELAY = 1.0  # seconds before progress is shown
 BAR = "{desc} {percentage:3.0f}%|{bar}|"
 
@@ -51,15 +49,6 @@ def steps_of(path: str) -> Generator[float, None, Document]:
     if path == "-":
         return read_document(sys.stdin.buffer.read(MAX_FILE_BYTES + 1), "Standard input")
     return read_document(bytes_of(path), path)
-
-
-def drain(steps: Generator[float, None, T], report: Callable[[float], object]) -> T:
-    with closing(steps):
-        try:
-            while True:
-                report(next(steps))
-        except StopIteration as end:
-            return end.value
 
 
 def read_all(paths: Sequence[str]) -> tuple[list[Document], list[str]]:

@@ -12,7 +12,6 @@ import regex
 
 from bot.documents.blocks import Block
 from bot.documents.boxes import Boxes
-from bot.documents.column import cell_words
 from bot.documents.excerpt import Excerpt, Span
 from bot.documents.marks import NOTE
 from bot.documents.parsing import parse
@@ -99,9 +98,6 @@ class Document:
         """What stands before a block's words, such as "Ana: "."""
         words = self.words(turn)
         return words[0, len(words.text) - len(self.words(turn, labelled=False).text)]
-
-    def cells(self, row: Block) -> list[Excerpt]:
-        return list(map(cell_words, row.lines))
 
     def table(self, row: Block) -> Table:
         """The one that a row, a header or a total belongs to."""

@@ -2,15 +2,18 @@
 
 import importlib
 import os
-from collections.abc import Generator, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import TypeVar
 
 from bot.documents.boxes import Paged
 from bot.documents.document import Document
 from bot.errors import FileError, GistbotError, TextError
 from bot.reading.kinds import format_of
 from bot.reading.limits import MAX_FILE_BYTES, check_size
+
+T = TypeVar("T")
 
 
 def read(path: str | os.PathLike[str]) -> str:
@@ -32,12 +35,7 @@ def bytes_of(path: str | os.PathLike[str]) -> bytes:
 
 def read_bytes(data: bytes, name: str) -> str:
     """The same for a file's contents. `name` helps to tell its kind, and stands in messages."""
-    steps = _reading(data, name, boxes=False)
-    try:
-        while True:
-            next(steps)
-    except StopIteration as end:
-        return end.value[0]
+    return drain(_reading(data, name, boxes=False))[0]
 
 
 def read_document(data: bytes, name: str, boxes: bool = False) -> Generator[float, None, Document]:
@@ -49,6 +47,18 @@ def read_document(data: bytes, name: str, boxes: bool = False) -> Generator[floa
     text, places = yield from _reading(data, name, boxes)
     with blaming(name):
         return Document(text, name, places)
+
+
+def drain(steps: Generator[float, None, T], report: Callable[[float], object] | None = None) -> T:
+    """The result of a reading. `report` is told each share that is done."""
+    with closing(steps):
+        try:
+            while True:
+                share = next(steps)
+                if report:
+                    report(share)
+        except StopIteration as end:
+            return end.value
 
 
 @contextmanager

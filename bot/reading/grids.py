@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, pairwise, zip_longest
 
 from bot.documents.column_names import NAME_WORDS, SAMPLE_ROWS, is_header, kind, named_figures
+from bot.reading import markdown
 from bot.reading.limits import check_length
-from bot.reading.markdown import line, paragraph
 from bot.reading.regions import Grid, has_colons, is_labelled, regions, texts_of
 
 HEADER_ROWS = 4
@@ -17,7 +17,7 @@ def table(rows: Iterable[Sequence[str]]) -> list[str]:
 
     A table with no header gets an empty one, which is how Markdown shows that.
     """
-    grid = [cells if any(cells := [line(text) for text in row]) else [] for row in rows]
+    grid = [cells if any(cells := list(map(markdown.line, row))) else [] for row in rows]
     width = max(map(len, grid), default=0)
     check_length(sum(map(bool, grid)) * width)
     for row in filter(None, grid):
@@ -39,9 +39,7 @@ def _blocks(region: Grid) -> Iterator[str]:
 
 
 def _drawn(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
-    escaped = ([text.replace("|", "\\|") for text in row] for row in (header, *rows))
-    first, *lines = (f"| {' | '.join(row)} |" for row in escaped)
-    return "\n".join([first, "|" + " --- |" * len(header), *lines])
+    return "\n".join(map(markdown.row, [header, ["---"] * len(header), *rows]))
 
 
 def _around(rows: Grid) -> Iterator[str]:
@@ -52,7 +50,7 @@ def _around(rows: Grid) -> Iterator[str]:
             pairs = [texts[at : at + 2] for texts in lines for at in range(0, len(texts), 2)]
             yield _drawn(["", ""], pairs)
         else:
-            yield from (paragraph(" ".join(texts)) for texts in lines)
+            yield from (markdown.paragraph(" ".join(texts)) for texts in lines)
 
 
 def _is_list_of_figures(rows: Grid) -> bool:

@@ -9,6 +9,7 @@ from bot.documents.marks import ASIDE, NOT_READ, NOTE, hashes
 
 BULLETS = "•◦▪▫■□●○‣⁃∙·➢➤►✓❖\uf0a7\uf0b7\uf0d8\uf0fc"  # the last are Word's symbol fonts'
 MARKUP = (">", "```", "~~~", "|", "[^", NOT_READ, NOTE, *ASIDE)  # no paragraph may open with these
+UNTICKED, TICKED = "☐", "☒"
 INVISIBLE = re.compile("[\0\xad\u200b\u2060\ufeff\u034f]")
 STRUCK_TWICE = re.compile(r"(?<=[^\s~])~~( ?)~~(?=[^\s~])")  # where two struck runs meet
 
@@ -47,10 +48,10 @@ def outlined(blocks: list[str]) -> list[str]:
     """Close the gaps between heading levels, and keep `#` for a first heading that has no peer."""
     ranks = {i: rank for i, block in enumerate(blocks) if (rank := hashes(block))}
     first, *later = [*ranks.values()] or [0]
-    titled = all(rank > first for rank in later)
+    top = 1 if all(rank > first for rank in later) else 2
     blocks = list(blocks)
     for (i, rank), depth in zip(ranks.items(), depths(ranks.values()), strict=True):
-        blocks[i] = "#" * min(depth + 2 - titled, 6) + blocks[i][rank:]
+        blocks[i] = "#" * min(top + depth, 6) + blocks[i][rank:]
     return blocks
 
 
@@ -86,7 +87,8 @@ def items(entries: Iterable[str]) -> str:
 
 
 def row(cells: Iterable[str]) -> str:
-    return "| " + " | ".join(line(text).replace("|", "\\|") for text in cells) + " |"
+    """Of cells that are each on one line."""
+    return "| " + " | ".join(text.replace("|", "\\|") for text in cells) + " |"
 
 
 def quotation(blocks: Iterable[str]) -> str:
@@ -97,6 +99,10 @@ def code(text: str) -> str:
     text = "\n".join(part.rstrip() for part in text.splitlines()).strip("\n")
     fence = "`" + max(re.findall("`{3,}", text), key=len, default="``")
     return f"{fence}\n{text}\n{fence}" if text else ""
+
+
+def tick(ticked: bool) -> str:
+    return TICKED if ticked else UNTICKED
 
 
 def raised(text: str) -> str:
@@ -113,7 +119,7 @@ def footnote(mark: str, blocks: Iterable[str]) -> str:
 
 
 def aside(blocks: Iterable[str]) -> list[str]:
-    """What stays searchable, but is not the document's own matter."""
+    """What stays searchable, but is not the document's own content."""
     return [ASIDE[0], *inner, ASIDE[1]] if (inner := flat(blocks)) else []
 
 

@@ -140,7 +140,7 @@ class Converter:
             case "math":
                 return _formula(inline.text)
             case "checkbox":
-                return "☒ " if inline.checked else "☐ "
+                return f"{markdown.tick(inline.checked)} "
         return ""
 
     def _counted(self, text: str) -> str:

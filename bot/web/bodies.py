@@ -12,7 +12,7 @@ from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from bot.reading.limits import MAX_FILE_BYTES
-from bot.web.errors import refusal
+from bot.web.errors import BUSY, refusal
 
 MAX_BODY_BYTES = 64_000_000  # the longest text, even with every character escaped
 MAX_UPLOAD_BYTES = MAX_FILE_BYTES + 1_000_000
@@ -83,7 +83,7 @@ class Bodies:
             body.size, tail = body.size + len(chunk), (tail + chunk[-200:])[-200:]
             deadline = min(deadline + len(chunk) / SLOWEST, clock() + PATIENCE)
             if body.size > SMALL_BYTES and self._held() > ALL_BYTES:
-                return refusal("The server is busy. Try again in a moment.", 429)
+                return refusal(BUSY, 429)
         return refusal(f"The request is over the limit of {limit // 10**6} MB.", 413)
 
     def _held(self) -> int:

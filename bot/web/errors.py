@@ -4,6 +4,7 @@ import json
 
 from starlette.responses import Response
 
+BUSY = "The server is busy. Try again in a moment."
 KINDS = {429: "rate_limit_error", 500: "server_error"}
 HEADERS = {
     401: {"WWW-Authenticate": 'Basic realm="gistbot"'},

@@ -19,6 +19,7 @@ from typing import Generic, Literal, NamedTuple, TypeVar
 from bot.cores import cores
 from bot.errors import GistbotError
 from bot.web import bodies
+from bot.web.errors import BUSY
 
 RUNNING = cores() + 1  # the spare one keeps a huge document from stalling the rest
 WAITING = 64
@@ -51,9 +52,6 @@ def reading(steps: Generator[float, None, T]) -> Generator[Reading | None, None,
 
 class BusyError(GistbotError):
     """Too many requests are waiting."""
-
-    def __init__(self, message: str = "The server is busy. Try again in a moment.") -> None:
-        super().__init__(message)
 
 
 class ServerError(GistbotError):
@@ -142,7 +140,7 @@ def _with_lanes(
             while isinstance(item, Reading):
                 if seconds > SLOW and not is_slow:
                     if not (is_slow := slow_places.acquire(blocking=False)):
-                        raise BusyError
+                        raise BusyError(BUSY)
                     held.callback(slow_places.release)
                 yield item, "slow files" if is_slow else "files"
                 began = time.monotonic()
@@ -160,7 +158,7 @@ class Workers:
 
     def start(self, work: Callable[[], Work[T]]) -> Job[T]:
         if not self._places.acquire(blocking=False):
-            raise BusyError
+            raise BusyError(BUSY)
         job = Job(work, self._slow_places)
         let_go = bodies.current.get(bodies.Body()).hold()  # the work may outlast its request
         self._threads["replies"].submit(self._turn, job, let_go)

@@ -12,19 +12,14 @@ from PIL import Image
 from reportlab.pdfgen.canvas import Canvas
 
 from bot.errors import FileError
-from bot.reading.files import read_bytes, read_document
+from bot.reading.files import drain, read_bytes, read_document
 from bot.reading.pictures import MAX_HEIGHT, page_picture, page_sizes
 
 FILES = Path(__file__).parent.parent / "cases/files"
 
 
 def document_of(data, name="a.pdf"):
-    steps = read_document(data, name, boxes=True)
-    try:
-        while True:
-            next(steps)
-    except StopIteration as end:
-        return end.value
+    return drain(read_document(data, name, boxes=True))
 
 
 def shown(data, number=1, width=600, name="a.pdf"):

@@ -16,7 +16,7 @@ from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import Paragraph, SimpleDocTemplate, Table
 
 from bot.errors import GistbotError
-from bot.reading.files import read_bytes, read_document
+from bot.reading.files import drain, read_bytes, read_document
 from bot.reading.limits import MAX_SCANS
 from bot.reading.pictures import page_picture
 
@@ -36,15 +36,6 @@ def scanned(*parts, size=(420, 200)):
 def saved(picture, kind, **options):
     picture.save(out := io.BytesIO(), kind, **options)
     return out.getvalue()
-
-
-def finished(steps):
-    shares = []
-    try:
-        while True:
-            shares.append(next(steps))
-    except StopIteration as end:
-        return shares, end.value
 
 
 @pytest.fixture(scope="module")
@@ -76,7 +67,7 @@ def test_a_scan_is_laid_out_as_a_pdf_is():
 def test_a_page_is_read_whichever_way_it_lies(notice, kind, degrees, orientation):
     (exif := Image.Exif())[0x0112] = orientation
     data = saved(notice.rotate(degrees, Image.BICUBIC, True, fillcolor="white"), kind, exif=exif)
-    _, document = finished(read_document(data, "scan", boxes=True))
+    document = drain(read_document(data, "scan", boxes=True))
     assert document.text == f"{NOTE.format('page 1 was')}\n\n# Notice\n\n{WATER}"
     assert document.notes == [NOTE.format("Page 1 was")[15:-1]]
     shown = np.asarray(Image.open(io.BytesIO(page_picture(data, "scan", 1, 900))), int)
@@ -106,7 +97,8 @@ def mixed(picture):
 
 
 def test_scans_among_typed_pages_are_named_and_show_progress(notice):
-    shares, document = finished(read_document(mixed(notice), "a.pdf"))
+    shares = []
+    document = drain(read_document(mixed(notice), "a.pdf"), shares.append)
     first, second, _ = document.text.split("\n\f")
     assert first == "A typed page."
     assert second.endswith(f"{WATER}\n\n<aside>\n\nScanned by a copier\n\n</aside>")

@@ -13,8 +13,8 @@ import httpx
 import pytest
 
 from bot import SettingError
-from bot.web import bodies, create_app, recent, serve
-from bot.web.service import Service
+from bot.web import bodies, create_app, serve
+from bot.web.service import Service, weight
 from bot.web.workers import Workers
 
 COMPLETIONS, UPLOAD = "/v1/chat/completions", "/gradio_api/component_server"
@@ -143,8 +143,8 @@ def test_a_body_counts_until_the_work_that_it_started_is_done(eventually):
 
 
 def test_an_idle_server_lets_go_of_a_text(bot, article, monkeypatch, eventually):
-    monkeypatch.setattr(recent, "KEPT_SECONDS", 0.2)
-    monkeypatch.setattr(recent, "SWEEP_SECONDS", 0.05)
+    monkeypatch.setattr("bot.web.service.KEPT_SECONDS", 0.2)
+    monkeypatch.setattr("bot.web.store.SWEEP_SECONDS", 0.05)
     conversation = (service := Service(bot)).conversation()
     kept = weakref.ref(conversation.load(article))
     conversation.send("Who is the mayor?").read()
@@ -176,7 +176,7 @@ def test_the_weight_of_a_text_is_near_what_it_holds(bot, row):
     gc.collect()
     held, _ = tracemalloc.get_traced_memory()
     tracemalloc.stop()
-    assert 0.7 < recent.weight(document) / held < 3
+    assert 0.7 < weight(document) / held < 3
 
 
 def test_a_space_gets_no_header_from_other_hosts(bot, running, monkeypatch):

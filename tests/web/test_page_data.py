@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from bot.generation.words import joins, merged
-from bot.web.page import store
+from bot.web import store
 from bot.web.page.layout import LONGEST, layout
 
 

@@ -10,7 +10,7 @@ import pytest
 from playwright.sync_api import expect
 from reportlab.pdfgen.canvas import Canvas
 
-from bot.web.page.store import Store
+from bot.web.store import Store
 
 MONTHS = "January February March April May June July August September October November December"
 KEY = "The spare key is kept by Ingrid Holm."

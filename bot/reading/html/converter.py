@@ -147,7 +147,7 @@ def _without_mark(note: str, mark: str) -> str:
 def _input(element: Element, is_filled_in: bool) -> str:
     match element.get("type").lower():
         case "checkbox" | "radio" if is_filled_in:
-            return "☒ " if "checked" in element.attributes else "☐ "
+            return markdown.tick("checked" in element.attributes) + " "
         case "" | "text" | "number" | "date" | "email":
             return f" {element.get('value')} "
     return ""

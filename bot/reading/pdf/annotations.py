@@ -7,7 +7,7 @@ from typing import Any
 from pypdfium2 import raw
 
 from bot.reading import markdown
-from bot.reading.pdf.forms import EMPTY, TICKED, Field, field_at
+from bot.reading.pdf.forms import Field, field_at
 from bot.reading.pdf.phrases import Rect
 
 
@@ -44,7 +44,7 @@ def _shown(page: Any) -> Iterator[Any]:
 def _value(form: Any, annotation: Any) -> str:
     kind = raw.FPDFAnnot_GetFormFieldType(form, annotation)
     if kind in (raw.FPDF_FORMFIELD_CHECKBOX, raw.FPDF_FORMFIELD_RADIOBUTTON):
-        return TICKED if raw.FPDFAnnot_IsChecked(form, annotation) else EMPTY
+        return markdown.tick(raw.FPDFAnnot_IsChecked(form, annotation))
     return _string(raw.FPDFAnnot_GetFormFieldValue, form, annotation)
 
 

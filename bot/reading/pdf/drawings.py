@@ -11,7 +11,8 @@ import numpy as np
 from pypdfium2 import PdfMatrix, raw
 
 from bot.reading import markdown
-from bot.reading.pdf.forms import EMPTY, REACH, TICKED, Field, field_at
+from bot.reading.markdown import TICKED, UNTICKED
+from bot.reading.pdf.forms import REACH, Field, field_at
 from bot.reading.pdf.phrases import Phrase, Rect
 
 DEEPEST = 4  # groups of objects within groups
@@ -116,7 +117,7 @@ def tick_boxes(page: Any, turn: complex, found: list[Rect], runs: list[Phrase]) 
     fields = [field._replace(text=_state(picture, field.edges)) for field in fields]
     # Icons have ink in them too, but no empty box is of their size.
     widths = [round(box.right - box.left) for box in boxes]
-    empty = {width for width, field in zip(widths, fields, strict=True) if field.text == EMPTY}
+    empty = {width for width, field in zip(widths, fields, strict=True) if field.text == UNTICKED}
     return [
         field
         for width, field in zip(widths, fields, strict=True)
@@ -150,4 +151,4 @@ def _state(picture: np.ndarray, edges: list[float]) -> str:
         return ""
     if np.ptp(inside) > 90:
         return TICKED
-    return EMPTY if inside.min() > 200 and whole.min() < inside.min() - 40 else ""
+    return UNTICKED if inside.min() > 200 and whole.min() < inside.min() - 40 else ""

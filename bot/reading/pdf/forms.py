@@ -4,10 +4,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from bot.reading.markdown import TICKED, UNTICKED
 from bot.reading.pdf import pdfium
 from bot.reading.pdf.phrases import Phrase, Rect, Word
 
-EMPTY, TICKED = "☐", "☒"
 BLANK = " _.…"  # what a line to write on is made of
 REACH = 2.5  # font sizes from a tick's box to its label
 
@@ -38,7 +38,7 @@ def filled(words: list[Phrase], fields: list[Field], number: int) -> list[Phrase
 
 
 def _with_value(words: list[Phrase], line: list[Phrase], value: Phrase) -> list[Phrase]:
-    is_tick = value.text.strip() in (EMPTY, TICKED)
+    is_tick = value.text.strip() in (UNTICKED, TICKED)
     covered = [
         word
         for word in line

@@ -53,7 +53,7 @@ def _read(source: Any, number: int, layer: TextLayer, boxes: bool) -> Page:
         page.fault = PICTURE
     fields, strokes, comments = annotations.read(source, turn)
     shapes = drawings.shapes(source, turn) if runs else []
-    if not any(each.text in (forms.EMPTY, forms.TICKED) for each in fields):
+    if not any(each.text in (markdown.UNTICKED, markdown.TICKED) for each in fields):
         fields += drawings.tick_boxes(source, turn, shapes, runs)
     strokes = drawings.through_text(strokes + shapes, runs)
     if fields or strokes:

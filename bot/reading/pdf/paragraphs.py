@@ -10,11 +10,11 @@ from typing import NamedTuple
 from bot.english.hyphens import Hyphens
 from bot.english.sentences import ends_sentence
 from bot.reading import grids, markdown
+from bot.reading.grids import HEADER_ROWS
 from bot.reading.pdf import phrases, tables
 from bot.reading.pdf.phrases import Phrase, Row
 
 LEADER = re.compile(r"(?: ?\.){5,} ?(?=\w{1,9}$)")  # the dots in a table of contents
-HEADER_ROWS = 4
 PASSAGE = 1500  # characters
 NEARBY = 3  # rows above and below that show how long a full line is
 
@@ -296,7 +296,7 @@ def _written(box: Box, hyphens: Hyphens) -> list[str]:
     if box.kind in ("table", "rows"):
         rows = [[hyphens.unwrap([s.text for s in cell]) for cell in row] for row in box.cells]
         if box.kind == "rows":
-            return ["\n".join(map(markdown.row, rows))]
+            return ["\n".join(markdown.row(map(markdown.line, row)) for row in rows)]
         return grids.table(rows) if len(rows) > 1 else list(map(markdown.paragraph, rows[0]))
     if box.kind == "code":
         left = min(line.left for line in box.lines)

@@ -20,8 +20,8 @@ from bot.documents.texts import Texts
 from bot.generation.words import joins, merged
 from bot.reply import PULSE, Token
 from bot.web.page.originals import Original, read_file
-from bot.web.page.store import Store
 from bot.web.service import Service
+from bot.web.store import Store
 from bot.web.workers import Reading, Work
 
 Event = dict[str, Any]

@@ -12,10 +12,10 @@ from typing import Any
 from bot.documents.boxes import Boxes
 from bot.documents.excerpt import Excerpt
 from bot.reading.files import read_document
-from bot.web.page.store import Store
+from bot.web.store import Store
 from bot.web.workers import Reading, reading
 
-KEPT_BYTES = 300_000_000  # of all visitors' files
+ORIGINALS_BYTES = 300_000_000  # of all visitors' files
 LEAST_BYTES = 100_000  # that one counts for, which bounds their number
 
 

@@ -14,10 +14,9 @@ from bot.conversation.conversation import MOST_TEXTS, REMEMBERED
 from bot.reading.limits import MAX_CHARACTERS, MAX_FILE_BYTES
 from bot.web.page.events import Ask, Event, Text, events, reopened
 from bot.web.page.layout import layout
-from bot.web.page.originals import KEPT_BYTES, Original
-from bot.web.page.store import Store
-from bot.web.recent import KEPT_SECONDS
+from bot.web.page.originals import ORIGINALS_BYTES, Original
 from bot.web.service import Service
+from bot.web.store import KEPT_SECONDS, Store
 from bot.web.workers import Job, Reading
 
 STATIC = Path(__file__).with_name("static")
@@ -37,7 +36,7 @@ def panel(service: Service, height: str) -> gr.HTML:
     The script calls the functions below directly. Gradio's queue would add 50 ms to each update.
     """
     jobs = Store[Job[Event | Reading]](1000, 120)
-    originals = Store(KEPT_BYTES, KEPT_SECONDS, Original.room)
+    originals = Store(ORIGINALS_BYTES, KEPT_SECONDS, Original.room)
 
     @_answering
     async def start(data: Any) -> dict:
