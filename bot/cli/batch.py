@@ -96,11 +96,11 @@ def _row(line: str, place: str) -> Result:
         row = {column_name(key): value for key, value in json.loads(line).items()}
     except (ValueError, AttributeError):
         return {"error": f"{place}: It is not a JSON object."}
-    text = next(
-        (row[name] for name in ("text", "source", *TEXTS) if isinstance(row.get(name), str)), None
-    )
-    found = {"error": f'{place}: It has no "text" field.'} if text is None else {"text": text}
-    return {**({"id": row["id"]} if "id" in row else {}), **found}
+    result = {"id": row["id"]} if "id" in row else {}
+    for name in "text", "source", *TEXTS:
+        if isinstance(row.get(name), str):
+            return result | {"text": row[name]}
+    return result | {"error": f'{place}: It has no "text" field.'}
 
 
 def _summarize(settings: Settings, item: Result, report: Callable[[float], None]) -> Result:
@@ -120,8 +120,8 @@ def _summarize(settings: Settings, item: Result, report: Callable[[float], None]
         return _failed(item, str(error))
     if reply.kind == "notice":
         return _failed(item, summary)
-    done = {"summary": summary, "finish_reason": reply.finish_reason}
-    return {**item, **done, **({"notes": reply.notes} if reply.notes else {})}
+    result = item | {"summary": summary, "finish_reason": reply.finish_reason}
+    return result | {"notes": reply.notes} if reply.notes else result
 
 
 def _failed(item: Result, reason: str) -> Result:

@@ -63,7 +63,9 @@ def decoding_options(command: Callable) -> Callable:
         decoding = Decoding(**{field.name: options.pop(field.name) for field in fields(Decoding)})
         return command(decoding=decoding, **options)
 
-    return functools.reduce(lambda so_far, option: option(so_far), reversed(_DECODING), gathered)
+    for option in reversed(_DECODING):
+        gathered = option(gathered)
+    return gathered
 
 
 def load(model: str, threads: int | None = None) -> Bot:

@@ -1,6 +1,5 @@
 """The parts of a document. Each knows where its words stand in the user's string."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -59,6 +58,3 @@ class Block:
     def headings(self) -> "list[Block]":
         """All that it stands under, from the outermost."""
         return [*self.heading.headings, self.heading] if self.heading else []
-
-
-Build = Callable[[list[Line]], list[Block]]  # the rules for lines that are all by one writer

@@ -62,9 +62,8 @@ def is_header(row: Row, below: Sequence[Row]) -> bool:
     if named_figures(row, below) or _is_scale(row):
         return True
     usual = usual_kinds(below or [row])
-    figures = [
-        mine for mine, theirs in zip(map(kind, row), usual, strict=False) if theirs not in NAMES
-    ]
+    pairs = zip(map(kind, row), usual, strict=False)
+    figures = [mine for mine, theirs in pairs if theirs not in NAMES]
     return set(figures) <= {"blank"} or any(mine in NAMES for mine in figures)
 
 

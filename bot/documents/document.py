@@ -91,7 +91,8 @@ class Document:
         (prose, starts), at = self._wording, self._numbers[block]
         words = prose[int(starts[at]), int(starts[at + 1]) - 1]
         if block.label and not labelled:
-            words = words[len(block.label.text) + (block.kind != "item"), len(words.text)]
+            colon = "" if block.kind == "item" else ":"
+            words = words[len(block.label.text + colon), len(words.text)]
         return words.strip()
 
     def speaker(self, turn: Block) -> Excerpt:
@@ -106,10 +107,8 @@ class Document:
     def extent(self, sentences: range) -> Span:
         """The stretch of the user's text that a run of sentences came from."""
         spans = self.sentences.spans
-        return self.sentences.text[spans[sentences[0]][0], spans[sentences[-1]][1]].extent() or (
-            0,
-            0,
-        )
+        words = self.sentences.text[spans[sentences[0]][0], spans[sentences[-1]][1]]
+        return words.extent() or (0, 0)
 
     def sentences_at(self, span: Span) -> range:
         """Those that a stretch of the user's text touches, or the last before it."""
@@ -129,11 +128,9 @@ class Document:
             at += 1
         block = self.blocks[at - 1] if at else None
         heading = block if block is None or block.kind == "heading" else block.heading
-        return (
-            self.words(heading).spelled(self.text)
-            if heading and heading.kind == "heading"
-            else None
-        )
+        if heading and heading.kind == "heading":
+            return self.words(heading).spelled(self.text)
+        return None
 
     @cached_property
     def _sentence_places(self) -> tuple[np.ndarray, np.ndarray]:

@@ -32,9 +32,8 @@ class Excerpt:
         return cls("".join([e.text for e in each]), np.concatenate([e.origin for e in each]))
 
     def strip(self, characters: str | None = None) -> "Excerpt":
-        return self[
-            len(self.text) - len(self.text.lstrip(characters)), len(self.text.rstrip(characters))
-        ]
+        start = len(self.text) - len(self.text.lstrip(characters))
+        return self[start, len(self.text.rstrip(characters))]
 
     def spelled(self, text: str) -> str:
         """With each letter in the case that the user's `text` has."""
@@ -44,10 +43,12 @@ class Excerpt:
     def select(self, parts: Iterable[Splice]) -> "Excerpt":
         texts, runs = [], [(0, 0, 0)]  # each run: its first index, its step and its length
         for part in parts:
-            texts.append(part if isinstance(part, str) else self.text[part[0] : part[1]])
-            runs.append(
-                (-1, 0, len(part)) if isinstance(part, str) else (part[0], 1, len(texts[-1]))
-            )
+            if isinstance(part, str):
+                texts.append(part)
+                runs.append((-1, 0, len(part)))
+            else:
+                texts.append(self.text[part[0] : part[1]])
+                runs.append((part[0], 1, len(texts[-1])))
         first, step, length = np.array(runs, np.int32).T
         before = np.cumsum(length, dtype=np.int32) - length
         index = np.repeat(first - before * step, length)

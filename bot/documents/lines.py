@@ -44,8 +44,9 @@ def split_lines(text: str) -> tuple[list[Line], list[Line]]:
     for typed in text.split("\f"):
         pages.append(_lines(typed, at))
         at += len(typed) + 1
-    heads = {line for page in pages for line in _margins(page)} if pages[1:] else set()
-    if pages[1:]:
+    heads: set[Line] = set()
+    if len(pages) > 1:
+        heads = {line for page in pages for line in _margins(page)}
         heads |= _running_heads([[line for line in page if line not in heads] for page in pages])
     lines: list[Line] = []
     for page in pages:
@@ -81,13 +82,13 @@ def outside_code(lines: list[Line]) -> Iterator[int]:
 def _margins(page: list[Line]) -> Iterator[Line]:
     """What a reader set aside at a page's top and foot, and its footnotes."""
     filled = [line for line in page if line.text]
-    for lines, (opening, closing) in (filled, ASIDE), (filled[::-1], ASIDE[::-1]):
+    for lines, opening in (filled, ASIDE[0]), (filled[::-1], ASIDE[1]):
         inside = False
         for line in lines:
-            inside |= line.text == opening
-            if not inside and not line.text.startswith("[^"):
+            if not (inside or line.text == opening or line.text.startswith("[^")):
                 break
-            inside &= line.text != closing
+            if line.text in ASIDE:
+                inside = line.text == opening
             yield line
 
 
@@ -110,11 +111,8 @@ def _running_heads(pages: list[list[Line]]) -> set[Line]:
     for formed in edges:
         for line, each in formed:
             is_markup = line.text.startswith(("|", "#", "```", *REMARKS, *ASIDE))
-            if (
-                is_markup
-                or len(line.text) > LONGEST_HEAD
-                or max(map(counts.__getitem__, each)) < often
-            ):
+            recurs = any(counts[form] >= often for form in each)
+            if is_markup or len(line.text) > LONGEST_HEAD or not recurs:
                 break
             heads.add(line)
     return heads

@@ -5,14 +5,8 @@ from bot.english.headings import ROLES, Role
 
 
 def role(heading: Block) -> Role | None:
-    name = " ".join(
-        heading.text.lower()
-        .replace("[", "(")
-        .partition("(")[0]
-        .lstrip("0123456789. ")
-        .strip("*_: ")
-        .split()
-    )
+    text = heading.text.lower().replace("[", "(").partition("(")[0]
+    name = " ".join(text.lstrip("0123456789. ").strip("*_: ").split())
     for found, names in ROLES.items():
         if name in names or (found == "aside" and name.startswith("appendix")):
             return found

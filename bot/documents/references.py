@@ -32,9 +32,8 @@ class References:
         before = found.string[max(found.start() - NEARBY, found.pos) : found.start()]
         if found.lastgroup == "raised":
             return self._is_raised_mark(found["raised"].strip(), before)
-        return self._is_citation(
-            found["cited"], before, found.string[found.end() : found.endpos][:2]
-        )
+        after = found.string[found.end() : min(found.end() + 2, found.endpos)]
+        return self._is_citation(found["cited"], before, after)
 
     def _is_raised_mark(self, mark: str, before: str) -> bool:
         if SIGNS.fullmatch(mark):

@@ -145,10 +145,12 @@ def _label(row: Block) -> Label | None:
 def _names(row: Block) -> list[str]:
     """Its words and dates. A merged one counts once."""
     cells = dict.fromkeys(map(cell_text, row.lines))
-    types = {cell: type_of(cell) for cell in cells if not is_blank(cell)}
-    return [
-        c for c, of in types.items() if of == "date" or (of == "text" and c.lower() != c.upper())
-    ]
+    return [cell for cell in cells if not is_blank(cell) and _is_name(cell)]
+
+
+def _is_name(cell: str) -> bool:
+    kind, has_letters = type_of(cell), cell.lower() != cell.upper()
+    return kind == "date" or (kind == "text" and has_letters)
 
 
 def _is_short(row: Block, usual: float) -> bool:

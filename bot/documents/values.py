@@ -186,7 +186,7 @@ def seconds(text: str, minutes_first: bool = False) -> float | None:
     if half:
         if int(first) > 12 or (fraction and not third):
             return None
-        first = int(first) % 12 + 12 * (half.lower() == "p")
+        first = int(first) % 12 + (12 if half.lower() == "p" else 0)
     elif not second:
         return None
     elif not third and (fraction or minutes_first):

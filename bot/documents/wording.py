@@ -91,26 +91,27 @@ class _Prose:
             yield from ((label.start, label.end), " " if block.kind == "item" else ": ")
         if block.kind in ("code", "row"):
             for number, line in enumerate(block.lines):
-                yield (" | " if block.kind == "row" else " ") * bool(number)
+                if number:
+                    yield " | " if block.kind == "row" else " "
                 yield from self._plain(line) if block.kind == "row" else [(line.start, line.end)]
             return
-        # Markup can open on one line and close on the next, so the lines are joined first.
-        joined = [part for pair in self._joined(block.lines) for part in pair][:-1]
-        if len(joined) == 1:
+        if len(block.lines) == 1:
             yield from self._plain(block.lines[0])
             return
+        # Markup can open on one line and close on the next, so the lines are joined first.
+        joined = list(self._joined(block.lines))
         words = "".join(p if isinstance(p, str) else self._text[p[0] : p[1]] for p in joined)
         yield from _through(self._unmarked(words, 0, len(words)), joined)
 
-    def _joined(self, lines: list[Line]) -> Iterator[tuple[Splice, str]]:
+    def _joined(self, lines: list[Line]) -> Iterator[Splice]:
         for line, after in zip(lines, [*lines[1:], None], strict=True):
             if after and line.text[-1] == "-" and line.text[-2:-1].isalpha():
-                yield (
-                    (line.start, line.end - self._hyphens.is_broken(line.text[:-1], after.text)),
-                    "",
-                )
+                is_broken = self._hyphens.is_broken(line.text[:-1], after.text)
+                yield line.start, line.end - 1 if is_broken else line.end
             else:
-                yield (line.start, line.end), " "
+                yield line.start, line.end
+                if after:
+                    yield " "
 
     def _plain(self, line: Line) -> Iterator[Splice]:
         return self._unmarked(self._text, line.start, line.end)
@@ -119,11 +120,8 @@ class _Prose:
         for found in MARKUP.finditer(text, start, end):
             meaning, stop = list(self._meaning(found)), found.start()
             # What is left out takes its space with it: "rose [3]." is "rose."
-            if (
-                not meaning
-                and text[stop - 1 : stop] == " "
-                and CLOSES.match(text, found.end(), end)
-            ):
+            is_spaced = text[stop - 1 : stop] == " "
+            if not meaning and is_spaced and CLOSES.match(text, found.end(), end):
                 stop = max(start, stop - 1)
             yield from ((start, stop), *meaning)
             start = found.end()

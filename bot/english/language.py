@@ -69,9 +69,9 @@ def _may_be_english(words: list[str]) -> bool:
     if len(words) <= FEW_WORDS and all(map(str.isascii, words)):
         return True
     # Names are in no list, and nearly any two letters are.
-    telling = [word for word in words if len(word) > 2 and not word[0].isupper()]
-    known = sum(word.lower() in english_words() for word in telling or words)
-    return 2 * known > len(telling) if telling else 2 * known >= len(words)
+    common = [word for word in words if len(word) > 2 and not word[0].isupper()]
+    known = sum(word.lower() in english_words() for word in common or words)
+    return 2 * known > len(common) if common else 2 * known >= len(words)
 
 
 @functools.cache

@@ -59,9 +59,8 @@ def numbered_rows(lines: Iterable[str], delimiter: str) -> Iterator[tuple[int, l
 
 def _cells(line: str, delimiter: str) -> list[str]:
     mark = re.escape(delimiter)
-    cells = re.findall(
-        rf' *+(?:"((?:[^"]|"")*+)" *|([^{mark}]*)){mark}', line.rstrip("\r\n") + delimiter
-    )
+    cell = rf' *+(?:"((?:[^"]|"")*+)" *|([^{mark}]*)){mark}'
+    cells = re.findall(cell, line.rstrip("\r\n") + delimiter)
     return [quoted.replace('""', '"') or bare for quoted, bare in cells]
 
 
@@ -79,9 +78,8 @@ def _delimiter(lines: list[str]) -> str:
 
     def even_rows(mark: str) -> int:
         widths = Counter(len(row) for _, row in numbered_rows(lines, mark) if row)
-        return max(
-            (n for width, n in widths.items() if width > 1 and 2 * n >= widths[1]), default=0
-        )
+        counts = (n for width, n in widths.items() if width > 1 and 2 * n >= widths[1])
+        return max(counts, default=0)
 
     if lines and "," not in lines[0] and all(amount(s) is not None for s in lines[1:] if s.strip()):
         return max(DELIMITERS.replace(",", ""), key=even_rows)  # one column, of such as 12,5

@@ -63,9 +63,8 @@ def format_of(data: bytes, suffix: str) -> str:
         if suffix != ".md" and re.match(pattern, opening):
             return name
     if suffix in BINARY_SUFFIXES:
-        raise FileError(
-            f"It is damaged, or no {suffix[1:].upper()} file. Save or download it again."
-        )
+        kind = suffix[1:].upper()
+        raise FileError(f"It is damaged, or no {kind} file. Save or download it again.")
     shown = next((s for mark, s in MARKUP_OPENINGS.items() if opening.startswith(mark)), None)
     if markup := MARKUP.get(suffix) or MARKUP.get(shown or ""):
         raise _refusal(f"in {markup} format")

@@ -37,15 +37,13 @@ def blocks(data: bytes, kind: str) -> list[str]:
     body = markdown.outlined(converter.blocks(document.blocks, bold_headings=True))
     if not any(body) and document.assets:
         raise FileError("It holds only pictures. Save it as PDF, in which scans are read.")
-    notes = [
-        markdown.footnote(converter.marks[n.id], converter.blocks(n.blocks)) for n in document.notes
-    ]
+    notes = [markdown.footnote(marks[n.id], converter.blocks(n.blocks)) for n in document.notes]
     return body + notes
 
 
 class Converter:
     def __init__(self, marks: dict[str, str] | None = None, italic_is_raised: bool = False) -> None:
-        self.marks = marks or {}  # of the footnotes, by id
+        self._marks = marks or {}  # of the footnotes, by id
         self._italic_is_raised, self._length = italic_is_raised, 0
 
     def blocks(self, blocks: list[Any], bold_headings: bool = False) -> list[str]:
@@ -134,7 +132,7 @@ class Converter:
             case "link":
                 return self._text(inline.content)
             case "note_ref":
-                return markdown.raised(self.marks.get(inline.note_id, "*"))
+                return markdown.raised(self._marks.get(inline.note_id, "*"))
             case "line_break":
                 return "\n"
             case "math":

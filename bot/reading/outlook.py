@@ -41,12 +41,10 @@ def _recipients(saved: Any, kind: int) -> str:
 
 def _address(recipient: Any) -> str:
     name, address = recipient.name, recipient.email_address
-    return (
-        f"{name} <{address}>" if "@" in address and name not in ("", address) else name or address
-    )
+    has_both = "@" in address and name not in ("", address)
+    return f"{name} <{address}>" if has_both else name or address
 
 
 def _name(attachment: Any) -> str:
-    return (
-        attachment.file_name or attachment.properties.str_prop_value(DISPLAY_NAME) or "of no name"
-    )
+    name = attachment.file_name or attachment.properties.str_prop_value(DISPLAY_NAME)
+    return name or "of no name"

@@ -51,12 +51,11 @@ class Package:
         with zipfile.ZipFile(out := io.BytesIO(), "w") as archive:
             for name in dict.fromkeys(self.names):
                 edited = self._edited.pop(name, None)
-                archive.writestr(name, self.part(name) if edited is None else _bytes(edited))
+                if edited is None:
+                    archive.writestr(name, self.part(name))
+                else:
+                    archive.writestr(name, etree.tostring(edited, encoding="utf-8"))
         return out.getvalue()
-
-
-def _bytes(root: Any) -> bytes:
-    return etree.tostring(root, encoding="utf-8")
 
 
 def attribute(element: Any, name: str) -> str | None:

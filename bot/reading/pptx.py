@@ -85,11 +85,10 @@ def _templates(package: Package, name: str) -> list[Any]:
         folder, _, file = name.rpartition("/")
         links = f"{folder}/_rels/{file}.rels"
         for link in package.xml(links) if links in package.names else ():
-            if (
-                link.get("Type").endswith(kind)
-                and beside(name, link.get("Target")) in package.names
-            ):
-                found.append(package.edit(name := beside(name, link.get("Target"))))
+            if not link.get("Type").endswith(kind):
+                continue
+            if (target := beside(name, link.get("Target"))) in package.names:
+                found.append(package.edit(name := target))
     return found
 
 
@@ -123,12 +122,10 @@ def _frame(shape: Any, templates: list[Any]) -> Frame | None:
     owners = [shape]
     if (own := shape.find("*/*/{*}ph")) is not None:
         # A layout's placeholder is known by its number, and a master's by its type.
-        for template, (key, default) in zip(
-            templates, [("idx", "0"), ("type", "body")], strict=False
-        ):
-            same = (
-                p for p in template.iter("{*}ph") if p.get(key, default) == own.get(key, default)
-            )
+        keys = ("idx", "0"), ("type", "body")
+        for template, (key, default) in zip(templates, keys, strict=False):
+            wanted = own.get(key, default)
+            same = (each for each in template.iter("{*}ph") if each.get(key, default) == wanted)
             owners += [placeholder.getparent().getparent().getparent() for placeholder in same]
     for place in (place for owner in owners for place in owner.iter("{*}xfrm")):
         corner, size = place.find("{*}off"), place.find("{*}ext")
@@ -136,7 +133,6 @@ def _frame(shape: Any, templates: list[Any]) -> Frame | None:
             left, top = float(corner.get("x")), float(corner.get("y"))
             lines = ["".join(line.itertext()).split() for line in shape.iter("{*}p")]
             is_label = sum(map(bool, lines)) == 1 and sum(map(len, lines)) <= LABEL_WORDS
-            return Frame(
-                left, top, left + float(size.get("cx")), top + float(size.get("cy")), is_label
-            )
+            right, bottom = left + float(size.get("cx")), top + float(size.get("cy"))
+            return Frame(left, top, right, bottom, is_label)
     return None

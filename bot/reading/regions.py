@@ -130,9 +130,8 @@ def _is_new(above: Grid, following: Grid, is_titled: bool, is_spaced: bool) -> b
         return False
     if not named_figures(row, below) and not named_figures(row, recent):
         is_shifted = own != used if is_titled else bool(own - used)
-        return is_header(row, below) and (
-            is_shifted or _hints(row, above[0], recent) + is_titled > 1
-        )
+        clues = _hints(row, above[0], recent) + (1 if is_titled else 0)
+        return is_header(row, below) and (is_shifted or clues > 1)
     # "Elm | pending" is no header: a name is new in its column, and in the first one's case.
     return not any(
         row[at] in (each[at] for each in recent) or row[at].islower() > above[0][at].islower()

@@ -14,9 +14,8 @@ NOTHING = rb"\noproof"  # a word that changes no text
 
 
 def read(data: bytes) -> str:
-    return markdown.join(
-        office.blocks(CONTROL.sub(_slant_raised, HIDDEN_GROUP.sub(b"{}", data)), "rtf")
-    )
+    prepared = CONTROL.sub(_slant_raised, HIDDEN_GROUP.sub(b"{}", data))
+    return markdown.join(office.blocks(prepared, "rtf"))
 
 
 def _slant_raised(found: re.Match[bytes]) -> bytes:

@@ -48,7 +48,8 @@ class Workbook:
             top, left = rows[r], columns[c]
             text = _signed(text, stored[top][left])
             for row in grid[top : top + height]:
-                row[left : left + width] = [text] * len(row[left : left + width])
+                for column in range(left, min(left + width, len(row))):
+                    row[column] = text
         return grid
 
     @cached_property

@@ -16,7 +16,8 @@ def parse(text: str) -> list[Block]:
         front, at = _front_matter(lines)
         blocks = _credited(text, lines[at:])
         headings.find_headings(_outlined(blocks))
-        blocks = headings.with_title(front + blocks)
+        blocks = front + blocks
+        headings.find_title(blocks)
     blocks += [Block("paragraph", [line], furniture=True) for line in heads]
     blocks = sorted((b for b in blocks if b.text.strip()), key=lambda block: block.lines[0].start)
     furniture.mark_by_wording(blocks)
@@ -31,12 +32,11 @@ def parse(text: str) -> list[Block]:
 def _credited(text: str, lines: list[Line]) -> list[Block]:
     """A mail may show a chat, and a chat a mail. The text is what it starts as."""
     chat = chats.find(lines)
-    if blocks := threads.thread(
-        text, lines, markup.blocks_of, chat.openings[0].start if chat else len(lines)
-    ):
+    chat_start = chat.openings[0].start if chat else len(lines)
+    if blocks := threads.thread(text, lines, chat_start):
         return blocks
     if chat:
-        return turns.blocks(chat, lines, markup.blocks_of)
+        return turns.blocks(chat, lines)
     furniture.mark_letter(text, blocks := markup.blocks_of(lines))
     return blocks
 
@@ -56,6 +56,5 @@ def _front_matter(lines: list[Line]) -> tuple[list[Block], int]:
     if not texts[1].replace("=", ":").partition(":")[0].strip().replace("-", "_").isidentifier():
         return [], 0
     stop = texts.index(texts[0], 1)
-    return [
-        Block("header", [line], furniture=True) for line in lines[1:stop] if line.text
-    ], stop + 1
+    headers = [Block("header", [line], furniture=True) for line in lines[1:stop] if line.text]
+    return headers, stop + 1

@@ -140,7 +140,7 @@ def _is_dense(lines: list[Line], turns: list[Opening]) -> bool:
 def _with_guests(
     lines: list[Line], turns: list[Opening], regulars: set[str], dense: bool
 ) -> list[Opening]:
-    """The turns of the regulars, and of each other label that shows signs of being a person."""
+    """The turns of the regulars, and of each other label that seems to be a person."""
     counts = _names(turns)
     amid = {t.start + n for t in turns if t.who in regulars for n in range(-NEAR, NEAR + 1)}
     is_chat = dense and not any(hashes(line.text) for line in lines)
@@ -150,15 +150,15 @@ def _with_guests(
     def is_guest(turn: Opening) -> bool:
         name, said, recurs = turn.who, turn.words.text, counts[turn.who] > 1
         if name.islower():
-            could = nicknames or recurs or (is_chat and _sounds_personal(lines, turn))
-            could &= name.count(" ") < 3
+            is_plausible = nicknames or recurs or (is_chat and _sounds_personal(lines, turn))
+            is_plausible &= name.count(" ") < 3
         else:
-            could = is_name(name, strictly=True) or (dense and recurs)
+            is_plausible = is_name(name, strictly=True) or (dense and recurs)
         if is_chat or not said:
-            return could and is_chat and bool(said or names_above)
+            return is_plausible and is_chat and bool(said or names_above)
         is_wording = dense and not said[0].isdigit()
-        signs = _is_initials(name), is_personal(said), turn.start in amid, is_wording
-        return could and sum(signs) >= 2
+        clues = _is_initials(name), is_personal(said), turn.start in amid, is_wording
+        return is_plausible and sum(clues) >= 2
 
     return [turn for turn in turns if turn.who in regulars or is_guest(turn)]
 

@@ -1,4 +1,4 @@
-"""Mark what stands around a text's own matter. Nothing is removed: questions still reach it."""
+"""Mark what stands around a text's own content. Nothing is removed: questions still reach it."""
 
 import re
 from itertools import pairwise, zip_longest
@@ -50,19 +50,19 @@ def mark_mail(text: str, blocks: list[Block], sender: Line | None) -> Line | Non
     for at, (block, after) in enumerate(zip_longest(blocks, blocks[1:])):
         first = block.lines[0].text
         words = words_of(first) if len(first) < 40 and block.kind in ("paragraph", "code") else []
-        hails = 0 < len(words) <= 3 and block.text == first and first.endswith(",")
-        signs = first == "--"
+        is_greeting = 0 < len(words) <= 3 and block.text == first and first.endswith(",")
+        is_closing = first == "--"
         if not at:
-            block.furniture |= hails and words[0] not in RESPONSES and not negates(first)
+            block.furniture |= is_greeting and words[0] not in RESPONSES and not negates(first)
         elif words and names.issuperset(words):  # and not as one of a list of names
             before = blocks[at - 1]
             is_end = before.furniture or ends_sentence(before.text) or before.text.count(" ") > 3
-            signs = is_end and first[-1] not in ":?" and not before.text.endswith(":")
+            is_closing = is_end and first[-1] not in ":?" and not before.text.endswith(":")
         elif words and after and _is_name(after):
             is_senders = not names.isdisjoint(words_of(after.lines[0].text))
-            if signs := bool(CLOSING.match(first)) or (hails and is_senders):
+            if is_closing := bool(CLOSING.match(first)) or (is_greeting and is_senders):
                 signed = signed or after.lines[0]
-        if signs:
+        if is_closing:
             _mark_signature(text, blocks[at : at + SIGNATURE])
     mark_letter(text, blocks)
     return signed

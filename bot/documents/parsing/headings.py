@@ -26,9 +26,10 @@ def find_headings(blocks: list[Block]) -> None:
             if stop - at > 3 or (opens_list and stop - at > 1):
                 # The last of a list heads what follows only if a blank line sets it apart.
                 heads = heads and blocks[stop - 1].start - blocks[stop - 2].end > 2
-                for block in blocks[at : stop - heads]:
+                end = stop - 1 if heads else stop
+                for block in blocks[at:end]:
                     block.kind = "item"
-                at = stop - heads
+                at = end
             if heads and not _goes_on(blocks[stop - 1], blocks[stop]):
                 bare_headings += blocks[at:stop]
         at = stop
@@ -38,7 +39,8 @@ def find_headings(blocks: list[Block]) -> None:
     for block in {*bare_headings, *numbered}:
         # Among numbered sections, one without a number is a part of the last, or a main part too.
         minor = len(numbered) > 2 and not role(block) and not block.text.isupper()
-        block.kind, block.level = "heading", BARE_LEVEL + (_depth(block) or 1 + 2 * minor) - 1
+        depth = _depth(block) or (3 if minor else 1)
+        block.kind, block.level = "heading", BARE_LEVEL + depth - 1
         if block.label:
             block.lines, block.label = [block.label, *block.lines], None
     _question_headings(blocks)
@@ -46,11 +48,10 @@ def find_headings(blocks: list[Block]) -> None:
 
 def _goes_on(block: Block, following: Block) -> bool:
     """Whether a line is the start of a sentence that a list or some code ends."""
-    return block.text.split()[-1] in STOPWORDS or (
-        following.kind != "item"
-        and following.text[0].islower()
-        and not following.text[:9].isalpha()
-    )
+    if block.text.split()[-1] in STOPWORDS:
+        return True
+    text = following.text
+    return following.kind != "item" and text[0].islower() and not text[:9].isalpha()
 
 
 def _is_bare(block: Block) -> bool:
@@ -78,9 +79,9 @@ def _numbered_items(blocks: list[Block]) -> list[Block]:
     """Those that head a section: they read as headings, and are not one of a list of their like."""
 
     def alike(one: Block | None, other: Block) -> bool:
-        return bool(
-            one and one.kind == "item" and (one.level, _depth(one)) == (other.level, _depth(other))
-        )
+        if not one or one.kind != "item":
+            return False
+        return one.level == other.level and _depth(one) == _depth(other)
 
     found = [
         block
@@ -104,11 +105,12 @@ def _question_headings(blocks: list[Block]) -> None:
         return whole and text.endswith("?") and not text[0].islower()
 
     found = [b for b, after in pairwise(blocks) if asks(b) and not asks(after)]
-    for block in found if len(found) > 1 else ():
-        block.kind, block.level = "heading", BARE_LEVEL + 3
+    if len(found) > 1:
+        for block in found:
+            block.kind, block.level = "heading", BARE_LEVEL + 3
 
 
-def with_title(blocks: list[Block]) -> list[Block]:
+def find_title(blocks: list[Block]) -> None:
     """The heading that opens the text is its title. Failing that, its front matter's or subject."""
     headings = [block for block in blocks if block.kind == "heading" and not block.furniture]
     body = [block for block in blocks if not block.furniture]
@@ -119,15 +121,14 @@ def with_title(blocks: list[Block]) -> list[Block]:
         is_section = is_section or sum(block.text.endswith("?") for block in headings[:2]) == 2
         if not is_section and (first is body[0] or (first.level == 1 and above_all)):
             first.kind, first.level = "title", 0
-            return blocks
+            return
     for at, block in enumerate(blocks[:40]):
         name, _, value = block.text.replace("=", ":", 1).partition(":")
         if block.kind == "header" and not block.label and name.strip() == "title":
             line = block.lines[0].cut(len(block.text) - len(value))
             quoted = len(line.text) > 1 and line.text[0] == line.text[-1] in "\"'"
             blocks[at] = Block("title", [line.cut(1, -1) if quoted else line])
-            break
-    return blocks
+            return
 
 
 def connect(blocks: list[Block]) -> None:
@@ -145,6 +146,7 @@ def connect(blocks: list[Block]) -> None:
             items = [*(each for each in items if each[0] < block.level), (block.level, block)]
             block.parent, block.level = items[-2][1] if items[1:] else opener, len(items) - 1
         else:
-            headings += [block] * block.is_heading
+            if block.is_heading:
+                headings.append(block)
             opens = block.kind == "paragraph" and not ends_sentence(block.text)
             items, opener = [], block if opens else None

@@ -68,8 +68,8 @@ def labelled(lines: list[Line]) -> Iterator[Opening]:
     """Each line such as "Ana: words", "* AR: words", "* [ana] words" and "<ana> words"."""
     for at in outside_code(lines):
         line = lines[at]
-        could = ":" in line.text[:70] or line.text[0] == "<" or "[" in line.text[:6]
-        label = could and LABEL.match(line.text)
+        has_mark = ":" in line.text[:70] or line.text[0] == "<" or "[" in line.text[:6]
+        label = has_mark and LABEL.match(line.text)
         if not label:
             continue
         name = _name(line, *label.span(label.lastgroup or 0))
@@ -121,7 +121,9 @@ def _leading(lines: list[Line], timed: list[int]) -> Iterator[tuple[str, Opening
         for layout, pattern in AFTER_STAMP.items():
             labels = [pattern.match(line.text, end) for _, line, end in rests]
             names = {label["name"] for label in labels if label}
-            for (at, line, end), label in zip(rests, labels, strict=True) if names else ():
+            if not names:
+                continue
+            for (at, line, end), label in zip(rests, labels, strict=True):
                 action = layout in ("irc", "weechat") and ACTION.match(line.text, end)
                 if action and action["name"] in names:
                     label = action
@@ -134,9 +136,9 @@ def _trailing(lines: list[Line], timed: list[int]) -> Iterator[tuple[str, Openin
     """The name, and then the time. What stands between them is the same throughout a chat."""
     for at in timed:
         line = lines[at]
-        found = not (LEADING.match(line.text) or ALONE.fullmatch(line.text)) and TRAILING.match(
-            line.text
-        )
+        if LEADING.match(line.text) or ALONE.fullmatch(line.text):
+            continue
+        found = TRAILING.match(line.text)
         if found and (name := _name(line, *found.span("name"))):
             *others, last = name.text.split()
             if not (others and last in STOPWORDS):  # "see you at 9:30"
@@ -148,21 +150,20 @@ def _trailing(lines: list[Line], timed: list[int]) -> Iterator[tuple[str, Openin
 def _stacked(lines: list[Line], timed: list[int]) -> Iterator[tuple[str, Opening]]:
     """The time on a line of its own, under the name or over it, as a browser copies a chat."""
     stamps = dict.fromkeys(at for at in timed if ALONE.fullmatch(lines[at].text))
+    if len(stamps) < 2:
+        return
     filled = [at for at, line in enumerate(lines) if any(map(str.isalnum, line.text))]
-    for step in (-1, 1) if len(stamps) > 1 else ():
+    for step in -1, 1:
         found = []
         for number, at in enumerate(filled):
             beside, beyond = (filled[(number + n * step) % len(filled)] for n in (1, 2))
             # A message has at least one line, so what stands alone between two times is no name.
             is_alone = beyond in stamps and (beyond - at) * step > 0
-            if (
-                at in stamps
-                and 0 < (beside - at) * step < 4
-                and beside not in stamps
-                and not is_alone
-            ):
+            is_near = 0 < (beside - at) * step < 4
+            if at in stamps and is_near and beside not in stamps and not is_alone:
                 name = _name(lines[beside], 0, len(lines[beside].text))
-                found += [(at, beside, name)] if name and len(name.text) < 60 else []
+                if name and len(name.text) < 60:
+                    found.append((at, beside, name))
         # Slack gives a person's next message a shorter time, and no name.
         form = _form(lines[found[0][0]]) if found else None
         counts = Counter(name.text for _, _, name in found)
@@ -170,7 +171,7 @@ def _stacked(lines: list[Line], timed: list[int]) -> Iterator[tuple[str, Opening
             is_named = counts[name.text] > 1 or is_name(name.text) or " " not in name.text
             if is_named and ":" not in name.text and (step > 0 or _form(lines[at]) == form):
                 start, stop = min(at, beside), max(at, beside) + 1
-                if start and _heralds(lines[start - 1].text, name.text):
+                if start and _previews(lines[start - 1].text, name.text):
                     start -= 1
                 yield f"stacked {step}", Opening(start, stop, name, name.cut(0, 0))
 
@@ -179,7 +180,7 @@ def _form(stamp: Line) -> tuple[bool, bool]:
     return stamp.indent > 0 or not stamp.text[0].isdigit(), stamp.text[-1] in "Mm"
 
 
-def _heralds(text: str, name: str) -> bool:
+def _previews(text: str, name: str) -> bool:
     """Whether a line is the initials of the name under it, or Teams' preview of the message."""
     initials = "".join(word[0] for word in name.upper().split())
     return text in (initials, initials[0] + initials[-1]) or text.endswith(f" by {name}")

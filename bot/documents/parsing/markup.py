@@ -5,7 +5,7 @@ paragraph, and gives no offsets within a line.
 """
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 from bot.documents.blocks import Block
 from bot.documents.lines import Line, runs_on
@@ -21,11 +21,9 @@ DEEPEST = 8  # quotations within quotations
 Found = tuple[list[Block], int] | None  # blocks, and the number of the line after them
 
 
-def blocks_of(lines: list[Line]) -> list[Block]:
-    return list(_blocks(lines, 0))
-
-
-def _blocks(lines: list[Line], depth: int) -> Iterator[Block]:
+def blocks_of(lines: list[Line], depth: int = 0) -> list[Block]:
+    """Of lines that are all by one writer. `depth` is how many quotations they stand within."""
+    found: list[Block] = []
     at, aside, margin = 0, False, 0
     indents: list[int] = []  # of the open lists
     while at < len(lines):
@@ -37,7 +35,7 @@ def _blocks(lines: list[Line], depth: int) -> Iterator[Block]:
         if text[0] == ">" and depth < DEEPEST:
             blocks, stop = _quotation(lines, at, depth)
         else:
-            blocks, stop = next(filter(None, (rule(lines, at) for rule in RULES)))
+            blocks, stop = next(filter(None, (rule(lines, at) for rule in BLOCK_RULES)))
         for block in blocks:
             block.furniture |= aside
             if block.kind == "paragraph" and _is_set_off(block, margin):
@@ -49,8 +47,9 @@ def _blocks(lines: list[Line], depth: int) -> Iterator[Block]:
             blocks[0].level = len(indents) - 1
         elif indents and lines[at].indent <= indents[0]:
             indents = []
-        yield from blocks
+        found += blocks
         at = stop
+    return found
 
 
 def _is_set_off(block: Block, margin: int) -> bool:
@@ -62,7 +61,7 @@ def _is_set_off(block: Block, margin: int) -> bool:
 def _quotation(lines: list[Line], at: int, depth: int) -> tuple[list[Block], int]:
     stop = _until(lines, at, lambda text: text[:1] != ">")
     inner = [line.cut(1) for line in lines[at:stop]]
-    blocks = list(_blocks(inner, depth + 1))
+    blocks = blocks_of(inner, depth + 1)
     for block in blocks:
         if block.kind != "row":
             block.kind, block.level = "quote", 0
@@ -145,14 +144,7 @@ def _paragraph_end(lines: list[Line], first: int, hanging: bool) -> int:
     return at
 
 
-RULES: tuple[Callable[[list[Line], int], Found], ...] = (
-    _code,
-    _single_line,
-    _underlined,
-    _item,
-    table_at,
-    _paragraph,
-)
+BLOCK_RULES = (_code, _single_line, _underlined, _item, table_at, _paragraph)  # the first wins
 
 
 def _until(lines: list[Line], at: int, stops: Callable[[str], bool]) -> int:

@@ -126,7 +126,9 @@ def runs_of_rows(text: str, blocks: list[Block]) -> list[list[Block]]:
 
 def join_pages(text: str, blocks: list[Block]) -> None:
     """Give the rows on a table's later pages the header from its first."""
-    for first, *rest in runs_of_rows(text, blocks) if "\f" in text else ():
+    if "\f" not in text:
+        return
+    for first, *rest in runs_of_rows(text, blocks):
         is_headed = not rest or rest[0].parent is first or is_ruled(text, first)
         for row in rest:
             row.parent = first if is_headed else None

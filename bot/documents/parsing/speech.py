@@ -51,9 +51,7 @@ def _said(lines: list[Line], timing: int, following: int | None) -> list[Line]:
     cue = lines[timing + 1 : following]
     if following and cue and cue[-1].text and len(cue) > 1 and not cue[-2].text:
         cue = cue[:-1]
-    notes = (
-        i for i, line in enumerate(cue) if i and not cue[i - 1].text and line.text[:4] == "NOTE"
-    )
+    notes = (i for i in range(1, len(cue)) if not cue[i - 1].text and cue[i].text[:4] == "NOTE")
     return [line for line in cue[: next(notes, None)] if line.text]
 
 
@@ -72,14 +70,10 @@ def _could_name(text: str, count: int) -> bool:
 def _label(line: Line) -> tuple[Line, Line] | None:
     line = line.cut(len(line.text) - len(line.text.removeprefix(">> ")))
     label = LABEL.match(line.text)
-    if (
-        label
-        and label["name"]
-        and not is_field(label["name"])
-        and line.text[label.end() :][:1].isspace()
-    ):
-        return line.cut(*label.span("name")), line.cut(label.end())
-    return None
+    if not label or not label["name"] or is_field(label["name"]):
+        return None
+    is_spaced = line.text[label.end() :][:1].isspace()
+    return (line.cut(*label.span("name")), line.cut(label.end())) if is_spaced else None
 
 
 def _names(said: list[list[Line]]) -> set[str]:

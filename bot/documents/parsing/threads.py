@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from functools import cached_property
 
-from bot.documents.blocks import Block, Build
+from bot.documents.blocks import Block
 from bot.documents.lines import NARROWEST, Line, outside_code
 from bot.documents.parsing import furniture
 from bot.documents.parsing.headers import ADDRESS, Head, display_name, head_at
+from bot.documents.parsing.markup import blocks_of
 from bot.documents.parsing.stamps import CLOCK, moments
 from bot.english.sentences import ends_sentence
 from bot.english.terms import words_of
@@ -49,14 +50,14 @@ class Mail:
         return "".join(_letters(line.text) for block in self.body for line in block.lines)
 
 
-def thread(text: str, lines: list[Line], build: Build, before: int) -> list[Block]:
+def thread(text: str, lines: list[Line], before: int) -> list[Block]:
     """The blocks of a text that is mail, and none unless a mail opens `before` that line."""
     if not (mails := _mails(lines, before)):
         return []
     for mail in mails:
         mail.speaker = display_name(mail.head.sender) if mail.head and mail.head.sender else None
         for run in mail.runs:
-            blocks = build(run)
+            blocks = blocks_of(run)
             signed = furniture.mark_mail(text, blocks, mail.speaker)
             mail.speaker = mail.speaker or signed
             mail.body += blocks
@@ -109,9 +110,10 @@ def _body_depth(head: Head, depth: int, below: list[int], above: int) -> int:
     """A quoted mail's lines may have one more mark than its head, or as many."""
     # Apple Mail puts the attribution within the quotation, and a greeting may follow any other.
     if head.form == "attribution" and depth <= above:
-        return depth + (max(below[:3], default=depth + 1) > depth)
-    is_deeper = head.form != "mail" and head.sender and below and below[0] > depth
-    return depth + bool(is_deeper)
+        is_deeper = not below or max(below[:3]) > depth
+    else:
+        is_deeper = bool(head.form != "mail" and head.sender and below and below[0] > depth)
+    return depth + 1 if is_deeper else depth
 
 
 def _unquoted(typed: list[Line]) -> tuple[list[int], list[Line]]:
@@ -203,14 +205,14 @@ def _is_same_time(one: Mail, other: Mail) -> bool:
 
 def _original(mail: Mail, near: list[Mail]) -> Mail | None:
     """The mail that this one repeats some of, and that is quoted less deeply or earlier."""
-    said = [
-        _letters(line.text) for block in mail.body if not block.furniture for line in block.lines
-    ]
+    own = (block for block in mail.body if not block.furniture)
+    said = [_letters(line.text) for block in own for line in block.lines]
     probes = sorted(filter(None, said or [mail.letters]), key=len)[-4:]
     best, most, earlier = None, 0.0, True
     for other in near:
-        earlier &= other is not mail
-        if other.original or other.level + (not earlier) > mail.level:
+        earlier = earlier and other is not mail
+        deepest = mail.level if earlier else mail.level - 1
+        if other.original or other.level > deepest:
             continue
         if mail.head and mail.names and mail.names.isdisjoint(other.names):
             continue
@@ -220,7 +222,8 @@ def _original(mail: Mail, near: list[Mail]) -> Mail | None:
             continue
         shared = sum(len(probe) for probe in probes if probe in other.letters)
         is_sure = shared >= TELLING or (shared and (same_time or other.letters == mail.letters))
-        if is_sure and (score := shared + TELLING * same_time) > most:
+        score = shared + TELLING if same_time else shared
+        if is_sure and score > most:
             best, most = other, score
     return best
 

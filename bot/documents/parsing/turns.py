@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from bot.documents.blocks import Block, Build
+from bot.documents.blocks import Block
 from bot.documents.lines import NARROWEST, Line, runs_on
 from bot.documents.marks import ITEM, hashes
 from bot.documents.parsing.chats import Chat, is_personal
 from bot.documents.parsing.layouts import GOES_ON, LABEL, is_name
+from bot.documents.parsing.markup import blocks_of
 from bot.documents.parsing.stamps import DATE, STAMP
 from bot.english.correspondence import EDITED, NOTICE, PLACEHOLDER
 from bot.english.sentences import ends_sentence
@@ -20,20 +21,20 @@ IRC_NOTICE = re.compile(r"(?:\*\*\*|-!-|-->|<--|===) ")
 REACTION = re.compile(r"(?:(?::[\w+-]+:|[^\w\x00-\u2100])[\s\d]*+)++")
 
 
-def blocks(chat: Chat, lines: list[Line], build: Build) -> list[Block]:
-    found = build(lines[: chat.openings[0].start])
+def blocks(chat: Chat, lines: list[Line]) -> list[Block]:
+    found = blocks_of(lines[: chat.openings[0].start])
     ends = [*(opening.start for opening in chat.openings[1:]), _last_end(chat, lines)]
     turn, scribed = 0, None
     for opening, end in zip(chat.openings, ends, strict=True):
         below = lines[opening.stop : end]
         if not opening.name:
-            found += [Block("paragraph", [opening.words], furniture=True), *build(below)]
+            found += [Block("paragraph", [opening.words], furniture=True), *blocks_of(below)]
             continue
         head = lines[opening.stop - 1]
         if chat.layout == "labelled":
-            said, rest = _scribed(chat, head, opening.words, below, build)
+            said, rest = _scribed(chat, head, opening.words, below)
         else:
-            said, rest = _posted(chat, opening.words, below, build)
+            said, rest = _posted(chat, opening.words, below)
         if not said:
             found += [Block("paragraph", [head], furniture=True), *rest]
             continue
@@ -47,7 +48,7 @@ def blocks(chat: Chat, lines: list[Line], build: Build) -> list[Block]:
             block.speaker, block.turn = owner
         found += said + rest
         turn += 1
-    found += build(lines[ends[-1] :])
+    found += blocks_of(lines[ends[-1] :])
     for block in found:
         block.furniture |= not block.speaker and _is_notice(block.text)
     return found
@@ -59,7 +60,7 @@ def _last_end(chat: Chat, lines: list[Line]) -> int:
     spoken = lines[last.start].start - lines[first.start].start
     if lines[-1].end - lines[last.start].start < max(2 * spoken, LONGEST_LAST):
         return len(lines)
-    rest = range(last.stop + (not last.words.text), len(lines))
+    rest = range(last.stop if last.words.text else last.stop + 1, len(lines))
     return next((at for at in rest if not lines[at].text), len(lines))
 
 
@@ -76,9 +77,7 @@ def _is_wrapped(lines: list[Line], at: int) -> bool:
     return not GOES_ON.match(text) and runs_on(lines, at)
 
 
-def _posted(
-    chat: Chat, words: Line, below: list[Line], build: Build
-) -> tuple[list[Block], list[Block]]:
+def _posted(chat: Chat, words: Line, below: list[Line]) -> tuple[list[Block], list[Block]]:
     """A message reaches to the next stamp. Returns its blocks, and those that are nobody's."""
     lines = [words, *below]
     first = next((at for at, line in enumerate(lines) if line.text), len(lines))
@@ -87,8 +86,8 @@ def _posted(
     if first < stop:
         margin = lines[first].indent if first else 0
         own = [line._replace(indent=max(line.indent - margin, 0)) for line in lines[first:stop]]
-        said = _message(chat, own, build, copied=bool(first))
-    return said, build(lines[stop:])
+        said = _message(chat, own, copied=bool(first))
+    return said, blocks_of(lines[stop:])
 
 
 def _ends(chat: Chat, lines: list[Line], at: int) -> bool:
@@ -98,7 +97,7 @@ def _ends(chat: Chat, lines: list[Line], at: int) -> bool:
     return bool(hashes(text)) and not lines[at - 1].text
 
 
-def _message(chat: Chat, lines: list[Line], build: Build, copied: bool) -> list[Block]:
+def _message(chat: Chat, lines: list[Line], copied: bool) -> list[Block]:
     """Its writer's line breaks part it, and those of a page's width do not."""
     runs: list[list[Line]] = []
     for at, line in enumerate(lines):
@@ -109,7 +108,8 @@ def _message(chat: Chat, lines: list[Line], build: Build, copied: bool) -> list[
         else:
             runs.append([line])
     said = [] if lines[0].text.startswith(("```", "> ")) else [Block("paragraph", runs.pop(0))]
-    said += build([line for run in runs for line in (*run, Line(run[-1].end, ""))]) if runs else []
+    if runs:
+        said += blocks_of([line for run in runs for line in (*run, Line(run[-1].end, ""))])
     return list(_without_noise(said, copied))
 
 
@@ -137,17 +137,17 @@ def _without_noise(said: list[Block], copied: bool) -> Iterator[Block]:
 
 
 def _scribed(
-    chat: Chat, head: Line, words: Line, below: list[Line], build: Build
+    chat: Chat, head: Line, words: Line, below: list[Line]
 ) -> tuple[list[Block], list[Block]]:
     """Only the wording shows where such a turn ends, and the scribe's own words begin."""
     lines = [head, *below]
     stop = 1 if words.text else next((at + 2 for at, each in enumerate(below) if each.text), 0)
     if not stop or (stop > 1 and hashes(lines[stop - 1].text)):
-        return [], build(below)
+        return [], blocks_of(below)
     while stop < len(lines) and _is_wrapped(lines, stop):
         stop += 1
     said = [Block("paragraph", [line for line in (words, *lines[1:stop]) if line.text])]
-    rest = build(lines[stop:]) if any(line.text for line in lines[stop:]) else []
+    rest = blocks_of(lines[stop:]) if any(line.text for line in lines[stop:]) else []
     after_blank = {line.start for before, line in pairwise(lines) if not before.text}
     starts = {line.end: line for line in lines}
     for block in rest:

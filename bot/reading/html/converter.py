@@ -46,9 +46,8 @@ class Converter:
 
     def _block(self, element: Element) -> list[str]:
         if mark := self._marks.get(element.get("id")):
-            return [
-                markdown.footnote(mark, [_without_mark(markdown.cell(self.blocks(element)), mark)])
-            ]
+            note = _without_mark(markdown.cell(self.blocks(element)), mark)
+            return [markdown.footnote(mark, [note])]
         if element.tag in HEADINGS:
             level = 1 if element is self._title else int(element.tag[1]) + 1
             return [markdown.heading(level, markdown.cell(self.blocks(element)))]
@@ -80,7 +79,8 @@ class Converter:
                 found.append(markdown.item(marker, self.blocks(child)))
                 number += 1
             elif stray := self.blocks(Element("div", children=[child])):
-                found.append(markdown.indented(markdown.join(markdown.flat(stray)), 3 * any(found)))
+                text = markdown.join(markdown.flat(stray))
+                found.append(markdown.indented(text, 3) if any(found) else text)
         return [markdown.items(found)]
 
     def _table(self, table: Element) -> list[str]:
@@ -156,7 +156,7 @@ def _input(element: Element, is_filled_in: bool) -> str:
 def _verbatim(element: Element) -> str:
     text = "".join(c if isinstance(c, str) else _verbatim(c) for c in element.children)
     ends_line = element.tag == "br" or (element.tag in BLOCKS and not text.endswith("\n"))
-    return text + "\n" * ends_line
+    return f"{text}\n" if ends_line else text
 
 
 def _number(text: str, default: int) -> int:

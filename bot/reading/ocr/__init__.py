@@ -100,9 +100,8 @@ def _recognize(picture: np.ndarray, line: Line) -> Recognized:
     height = line.height * min(STRIP * ink.tallest, 1)
     close = line._replace(centre=line.at(0.5, ink.base - 0.4 * ink.tallest), height=height)
     natural = HEIGHT * line.width / height
-    wanted = np.clip(
-        LETTER_STEPS * STRIDE * (ink.letters + 8), SQUEEZE * natural, STRETCH * natural
-    )
+    needed = LETTER_STEPS * STRIDE * (ink.letters + 8)
+    wanted = np.clip(needed, SQUEEZE * natural, STRETCH * natural)
     steps = round(min(wanted, MOST_WIDTH) / STRIDE)
     strip = cv2.resize(_strip(picture, close), (max(steps, 2) * STRIDE, HEIGHT))
     return Recognized(line, models.recognize(strip), ink)
@@ -122,9 +121,8 @@ def _page(found: list[Recognized], shape: tuple[int, ...], number: int, turn: co
     corners = np.array([0, width, height * 1j, width + height * 1j]) * turn
     page = Page(top=corners.imag.min(), bottom=corners.imag.max())
     strokes = [ink.stroke / ink.size(reading.text) for _, reading, ink in found]
-    usual = np.median(
-        np.repeat(strokes, [len(each.reading.text) for each in found]) if found else 0
-    )
+    letters = [len(each.reading.text) for each in found]
+    usual = np.median(np.repeat(strokes, letters)) if found else 0
     for (line, reading, ink), stroke in zip(found, strokes, strict=True):
         base = round((line.at(0.5, ink.base) * turn).imag, 1)
         size = max(round(ink.size(reading.text) * line.height * abs(turn), 1), 1)

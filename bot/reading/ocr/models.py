@@ -30,9 +30,8 @@ class Line(NamedTuple):
 
     def at(self, x: Any, y: Any) -> Any:
         """The point at these shares of its width and height."""
-        return self.centre + self.direction * (
-            (x - 0.5) * self.width + (y - 0.5) * self.height * 1j
-        )
+        offset = (x - 0.5) * self.width + (y - 0.5) * self.height * 1j
+        return self.centre + self.direction * offset
 
     def turned(self, quarters: int) -> "Line":
         sides = (self.height, self.width) if quarters % 2 else (self.width, self.height)

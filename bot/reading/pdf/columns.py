@@ -33,7 +33,8 @@ def _cut(rows: list[Row], gutter: float) -> list[list[Phrase]]:
         right: list[Phrase] = []
         for row in run:
             at = sum(phrase.left < gutter for phrase in row)
-            at -= 0 < at < len(row) and _hangs(row[at - 1], row[at])
+            if 0 < at < len(row) and _hangs(row[at - 1], row[at]):
+                at -= 1
             left += row[:at]
             right += row[at:]
         if not crossed and _are_columns(left, right):
@@ -67,9 +68,8 @@ def _are_columns(left: list[Phrase], right: list[Phrase]) -> bool:
 
 def _wraps(side: list[Phrase], other: list[Phrase]) -> bool:
     """Whether it is prose beside a chart, whose many labels keep to no line of it."""
-    if sum(phrase.is_line and phrase.text[0].islower() for phrase in side) < max(
-        8, 0.6 * len(side)
-    ):
+    going_on = sum(phrase.is_line and phrase.text[0].islower() for phrase in side)
+    if going_on < max(8, 0.6 * len(side)):
         return False
     bases = {round(phrase.base) + off for phrase in side for off in (-1, 0, 1)}
     astray = sum(round(row[0].base) not in bases for row in phrases.rows(other))
@@ -81,7 +81,6 @@ def is_prose(side: list[Phrase]) -> bool:
     lines = [phrase for phrase in side if phrase.is_line]
     going_on = sum(phrase.text[0].islower() for phrase in lines)
     in_lines, in_all = (sum(len(phrase.text) for phrase in each) for each in (lines, side))
-    mostly = len(lines) >= 0.7 * len(side) or (
-        len(lines) >= MANY_LINES and in_lines > 0.85 * in_all
-    )
+    is_long = len(lines) >= MANY_LINES and in_lines > 0.85 * in_all
+    mostly = is_long or len(lines) >= 0.7 * len(side)
     return len(lines) >= LEAST_LINES and mostly and going_on >= 0.3 * len(lines)

@@ -60,7 +60,7 @@ class _Lines:
 
     def at(self, shape: Rect) -> list[Phrase]:
         """Those whose small letters are level with the shape's middle half."""
-        middle, reach = (shape.top + shape.bottom) / 2, (shape.bottom - shape.top) / 4
+        middle, reach = (shape.top + shape.bottom) / 2, shape.height / 4
         start, stop = (bisect(self._bases, middle + y) for y in (-reach, MOST_BOX))
         return [
             word
@@ -71,25 +71,22 @@ class _Lines:
 
 def through_text(found: list[Rect], runs: list[Phrase]) -> list[Rect]:
     """The strokes among the shapes that lie on text from end to end, as no rule or graph does."""
-    lines, strokes = _Lines(runs), []
-    for shape in found:
-        width = shape.right - shape.left
-        if shape.bottom - shape.top < min(THIN, width / 2):
-            level = lines.at(shape)
-            worded = any(
-                run.overlap(shape) > 0 and any(map(str.isalnum, run.text)) for run in level
-            )
-            ends = (
-                any(run.left - run.size / 2 < x < run.right + run.size / 2 for run in level)
-                for x in (shape.left, shape.right)
-            )
-            if (
-                worded
-                and all(ends)
-                and sum(max(run.overlap(shape), 0) for run in level) > 0.6 * width
-            ):
-                strokes.append(shape)
-    return strokes
+    lines = _Lines(runs)
+    return [shape for shape in found if _is_thin(shape) and _lies_on(shape, lines.at(shape))]
+
+
+def _is_thin(shape: Rect) -> bool:
+    return shape.height < min(THIN, shape.width / 2)
+
+
+def _lies_on(stroke: Rect, level: list[Phrase]) -> bool:
+    def is_on_text(x: float) -> bool:
+        return any(run.left - run.size / 2 < x < run.right + run.size / 2 for run in level)
+
+    under = [run for run in level if run.overlap(stroke) > 0]
+    is_worded = any(character.isalnum() for run in under for character in run.text)
+    is_covered = sum(run.overlap(stroke) for run in under) > 0.6 * stroke.width
+    return is_worded and is_covered and is_on_text(stroke.left) and is_on_text(stroke.right)
 
 
 def strike(words: list[Phrase], strokes: list[Rect]) -> None:
@@ -104,7 +101,7 @@ def tick_boxes(page: Any, turn: complex, found: list[Rect], runs: list[Phrase]) 
     """The boxes of a form that was printed to PDF. Only their ink tells which are ticked."""
     lines = _Lines(runs)
     boxes: list[Rect] = []
-    for shape in sorted(filter(_is_square, found), key=lambda shape: shape.left - shape.right):
+    for shape in sorted(filter(_is_square, found), key=lambda shape: -shape.width):
         level = (run for run in lines.at(shape) if any(map(str.isalpha, run.text)))
         labelled = any(-REACH * run.size < run.overlap(shape) < 1 for run in level)
         if labelled and not any(_holds(box, shape) for box in boxes):
@@ -116,7 +113,7 @@ def tick_boxes(page: Any, turn: complex, found: list[Rect], runs: list[Phrase]) 
     fields = [field_at(page, _corners(box, turn), turn, "") for box in boxes]
     fields = [field._replace(text=_state(picture, field.edges)) for field in fields]
     # Icons have ink in them too, but no empty box is of their size.
-    widths = [round(box.right - box.left) for box in boxes]
+    widths = [round(box.width) for box in boxes]
     empty = {width for width, field in zip(widths, fields, strict=True) if field.text == UNTICKED}
     return [
         field
@@ -126,8 +123,8 @@ def tick_boxes(page: Any, turn: complex, found: list[Rect], runs: list[Phrase]) 
 
 
 def _is_square(shape: Rect) -> bool:
-    width, height = shape.right - shape.left, shape.bottom - shape.top
-    return LEAST_BOX < width < MOST_BOX and abs(width - height) < 0.15 * width
+    is_small = LEAST_BOX < shape.width < MOST_BOX
+    return is_small and abs(shape.width - shape.height) < 0.15 * shape.width
 
 
 def _holds(box: Rect, shape: Rect) -> bool:
@@ -144,9 +141,8 @@ def _state(picture: np.ndarray, edges: list[float]) -> str:
     left, top, right, bottom = np.multiply(edges, picture.shape[1::-1] * 2)
     inset = 0.24 * (right - left)
     whole = picture[round(top) : round(bottom), round(left) : round(right)]
-    inside = picture[
-        round(top + inset) : round(bottom - inset), round(left + inset) : round(right - inset)
-    ]
+    rows = picture[round(top + inset) : round(bottom - inset)]
+    inside = rows[:, round(left + inset) : round(right - inset)]
     if not inside.size:
         return ""
     if np.ptp(inside) > 90:

@@ -74,11 +74,8 @@ def _mark_front(first: list[Box], body: Body) -> None:
     """A paper's title may be long. Its authors are known by the marks of their addresses."""
     for box in takewhile(lambda box: not _is_body(box, body), first):
         large = box.lines[0].size > 1.6 * body.size
-        if (
-            box.kind == "paragraph"
-            and large
-            and BOLD_WORDS // 2 < len(box.text.split()) <= TITLE_WORDS
-        ):
+        is_long = BOLD_WORDS // 2 < len(box.text.split()) <= TITLE_WORDS
+        if box.kind == "paragraph" and large and is_long:
             box.kind = "heading"
         elif box.kind == "heading" and not large and box.text.count("<sup>") > 1:
             box.kind = "paragraph"
@@ -103,9 +100,8 @@ def _join_chapter_names(page: list[Box]) -> None:
     if len(page) < 2 or not page[0].kind == page[1].kind == "heading":
         return
     word, _, number = page[0].text.partition(" ")
-    counts = number.isdecimal() or (
-        number.isupper() and (len(number) == 1 or not number.strip("IVX"))
-    )
+    is_lettered = number.isupper() and (len(number) == 1 or not number.strip("IVX"))
+    counts = number.isdecimal() or is_lettered
     if word.isalpha() and counts and page[0].lines[0].size <= page[1].lines[0].size:
         page[0].lines += page.pop(1).lines
 

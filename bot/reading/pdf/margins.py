@@ -85,16 +85,15 @@ def _beside_prose(page: Page) -> list[Phrase]:
         return []
     left, right = min(line.left for line in lines), max(line.right for line in lines)
     top, bottom = min(line.base for line in lines), max(line.base for line in lines)
-    return [
-        phrase
-        for phrase in sorted(page.phrases, key=lambda phrase: phrase.base)
-        if (phrase.right < left or phrase.left > right)
-        and (
-            top - 2 * phrase.size < phrase.base < bottom + 2 * phrase.size
-            or phrase.text.isdecimal()
-        )
-        and not (phrase.text.endswith(":") or phrases.is_marker(phrase.text))
-    ]
+
+    def is_beside(phrase: Phrase) -> bool:
+        if phrase.right >= left and phrase.left <= right:
+            return False
+        is_level = top - 2 * phrase.size < phrase.base < bottom + 2 * phrase.size
+        is_label = phrase.text.endswith(":") or phrases.is_marker(phrase.text)
+        return (is_level or phrase.text.isdecimal()) and not is_label
+
+    return sorted(filter(is_beside, page.phrases), key=lambda phrase: phrase.base)
 
 
 def _edges(page: Page, body_size: float) -> tuple[list[Row], list[Row]]:

@@ -80,7 +80,7 @@ def _unknown(found: re.Match[str]) -> str:
 
 
 def _is_picture(source: Any, runs: list[Phrase], sheet: Rect) -> bool:
-    margin = STAMP_MARGIN * (sheet.bottom - sheet.top)
+    margin = STAMP_MARGIN * sheet.height
     top, bottom = sheet.top + margin, sheet.bottom - margin
     text = "".join([run.text for run in runs if top < run.base < bottom])
     if len(text.split(maxsplit=CAPTION_WORDS)) > CAPTION_WORDS:

@@ -138,9 +138,8 @@ def _is_header(cells: list[list[Row]]) -> bool:
     if len(cells) < 2:
         return False
     bold = [all(line.bold for cell in row for line in cell) for row in cells[:2]]
-    names, *below = (
-        [any(map(str.isalpha, text)) for text in row] for row in _texts(cells[:HEADER_ROWS])
-    )
+    top = _texts(cells[:HEADER_ROWS])
+    names, *below = ([any(map(str.isalpha, text)) for text in row] for row in top)
     figures = (not any(column) for column in zip(*below, strict=True))
     return bold == [True, False] or (all(names) and any(figures))
 

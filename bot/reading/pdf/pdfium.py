@@ -50,8 +50,9 @@ def size(pdf: Any, index: int) -> tuple[float, float]:
 def drawn(pdf: Any, index: int, scale: float, typed: bool = True) -> Any:
     """A page as a Pillow image, at so many pixels to the point, with or without its text layer."""
     with LOCK, closing(pdf[index]) as page:
-        for part in () if typed else page.get_objects([raw.FPDF_PAGEOBJ_TEXT]):
-            raw.FPDFPageObj_SetIsActive(part, False)
+        if not typed:
+            for part in page.get_objects([raw.FPDF_PAGEOBJ_TEXT]):
+                raw.FPDFPageObj_SetIsActive(part, False)
         with closing(page.render(scale)) as bitmap:
             return bitmap.to_pil().convert("RGB")
 

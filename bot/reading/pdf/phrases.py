@@ -26,6 +26,14 @@ class Rect(NamedTuple):
         top, bottom = sorted((-(one * turn).imag, -(other * turn).imag))
         return cls(left, top, right, bottom)
 
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
+    @property
+    def height(self) -> float:
+        return self.bottom - self.top
+
 
 class Word(NamedTuple):
     text: str

@@ -72,12 +72,9 @@ def cells(rows: list[Row], columns: list[Column]) -> list[list[Row]]:
 
 def line_up(row: Row, other: Row) -> bool:
     """Whether two rows, one next to the other, are of one table."""
-    close = abs(_step(row, other)) < 2.6
-    return (
-        close
-        and 1 < len(row) <= len(other) + 1
-        and len(_columns([], row + other)) == len(other) > 1
-    )
+    if abs(_step(row, other)) >= 2.6 or not 1 < len(row) <= len(other) + 1:
+        return False
+    return len(_columns([], row + other)) == len(other) > 1
 
 
 def continued(rows: list[Row], columns: list[Column]) -> list[Column]:

@@ -95,7 +95,7 @@ class TextLayer:
         for first, last, start, end, own, right in zip(*(c.tolist() for c in columns), strict=True):
             font = fonts[own]
             spaced = reached < start or self._characters[start - 1] in "\x02\ufffe"
-            text, reached = " " * spaced + self._spelled(start, end), end
+            text, reached = (" " if spaced else "") + self._spelled(start, end), end
             if font.dingbats:
                 text = text.translate(BOXES)
             origin = self._origin(start) * font.turn
@@ -194,9 +194,8 @@ class TextLayer:
     def _boxes(self, indexes: np.ndarray) -> np.ndarray:
         """[characters, 4]: two opposite corners."""
         boxes = np.zeros((len(indexes), 4), np.float32)
-        rows = range(
-            boxes.ctypes.data, boxes.ctypes.data + boxes.nbytes, ctypes.sizeof(raw.FS_RECTF)
-        )
+        start = boxes.ctypes.data
+        rows = range(start, start + boxes.nbytes, ctypes.sizeof(raw.FS_RECTF))
         list(map(_BOX, repeat(self._address), indexes.tolist(), rows))
         return boxes
 

@@ -115,12 +115,12 @@ def _call(
         conversation.add_all(documents)
     else:
         conversation.load(given.get("text", ""))
-    wishes = {key: given[key] for key in ("length", "style", "about") if given.get(key)}
-    with (
-        conversation.answer(given["question"])
-        if name == "answer"
-        else conversation.summarize(**wishes)
-    ) as reply:
+    if name == "answer":
+        reply = conversation.answer(given["question"])
+    else:
+        wishes = {key: given[key] for key in ("length", "style", "about") if given.get(key)}
+        reply = conversation.summarize(**wishes)
+    with reply:
         yield from (None for _ in iter(reply.step, None))
     blocks = filter(None, [reply.text, (_places(reply) + notes_after(reply, unread)).strip()])
     yield types.CallToolResult(
@@ -156,12 +156,9 @@ def _allowed(given: str, folders: Sequence[Path]) -> Path:
             path = (folder / Path(given).expanduser()).resolve()
             if any(map(path.is_relative_to, folders)) and (path.is_file() or path.is_dir()):
                 return path
-    within = ", ".join(map(str, folders))
-    raise FileError(
-        f"There is no such file or folder within {within}."
-        if folders
-        else "This server reads no files. Give the text itself."
-    )
+    if not folders:
+        raise FileError("This server reads no files. Give the text itself.")
+    raise FileError(f"There is no such file or folder within {', '.join(map(str, folders))}.")
 
 
 def _sendable(text: str) -> str:

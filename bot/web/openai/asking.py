@@ -51,9 +51,8 @@ class Ending:
 
 def write(service: Service, asked: Asked) -> Work[Token | Ending | Reading]:
     settings = asked.settings
-    replay = Replay(
-        service, settings.model, settings.model_dump(include={"length", "style", "about"})
-    )
+    wishes = settings.model_dump(include={"length", "style", "about"})
+    replay = Replay(service, settings.model, wishes)
     with (yield from reply_to(asked, replay)) as reply:
         stopped = yield from _until(iter(reply.step, None), asked.stops)
     more = {"text": replay.conversation.text} if settings.attention else {}

@@ -69,9 +69,8 @@ class Response:
             raise SettingError(
                 "This server keeps no conversation. Send the earlier turns as input."
             )
-        items = (
-            [Item(role="user", content=body.input)] if isinstance(body.input, str) else body.input
-        )
+        if isinstance(items := body.input, str):
+            items = [Item(role="user", content=items)]
         said = [Said("system", [body.instructions or ""]), *filter(None, map(Item.said, items))]
         self.asked = Asked(said, body, body.max_output_tokens)
         self.head = {"id": f"resp_{uuid.uuid4().hex}", "created_at": int(time.time())}
@@ -84,13 +83,11 @@ class Response:
         return self._finished(ending) | {"gistbot": extra}
 
     def opening(self) -> str:
-        begun = self._response("in_progress")
+        begun, item = self._response("in_progress"), self._item("in_progress", [])
         return (
             self._event("response.created", response=begun)
             + self._event("response.in_progress", response=begun)
-            + self._event(
-                "response.output_item.added", output_index=0, item=self._item("in_progress", [])
-            )
+            + self._event("response.output_item.added", output_index=0, item=item)
             + self._event("response.content_part.added", **self._place, part=self._part())
         )
 
@@ -112,9 +109,9 @@ class Response:
     def failure(self, body: dict) -> str:
         error = {"code": "server_error", "message": body["error"]["message"]}
         # OpenAI's types have the fields at the top, and its clients look for them under "error".
-        return self._event("error", **error, param=None, error=body["error"] | error) + self._event(
-            "response.failed", response=self._response("failed") | {"error": error}
-        )
+        first = self._event("error", **error, param=None, error=body["error"] | error)
+        failed = self._response("failed") | {"error": error}
+        return first + self._event("response.failed", response=failed)
 
     def _delta(self, text: str, **more: Any) -> str:
         self._text += text

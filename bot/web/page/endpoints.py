@@ -1,6 +1,7 @@
 """`summarize` and `answer` for `gradio_client`."""
 
 from collections.abc import AsyncIterator, Callable
+from functools import partial
 from typing import Any
 
 import gradio as gr
@@ -20,9 +21,8 @@ def add_endpoints(service: Service, page: gr.Blocks) -> None:
 
     async def summarize(text: str, length: Length = "medium", style: Style = "prose") -> str:  # type: ignore[misc]
         """Stream a summary of the text."""
-        async for reply in _growing(
-            service, text, lambda it: it.summarize(length=length, style=style)
-        ):
+        ask = partial(Conversation.summarize, length=length, style=style)
+        async for reply in _growing(service, text, ask):
             yield reply
 
     async def answer(text: str, question: str) -> str:  # type: ignore[misc]
@@ -34,9 +34,8 @@ def add_endpoints(service: Service, page: gr.Blocks) -> None:
         text: str, length: Length = "medium", style: Style = "prose", about: str = ""
     ) -> dict:
         """A summary of the text, or of one topic in it, with its notes."""
-        return await _in_full(
-            service, text, lambda it: it.summarize(length=length, style=style, about=about or None)
-        )
+        ask = partial(Conversation.summarize, length=length, style=style, about=about or None)
+        return await _in_full(service, text, ask)
 
     async def answer_in_full(text: str, question: str) -> dict:
         """An answer with its kind, evidence, passages and notes."""

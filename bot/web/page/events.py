@@ -93,11 +93,10 @@ def events(
         brought += conversation.add_all(Document(file.text, name) for name, file in batch.items())
         pasted = ""
     before = conversation.texts
-    reply = (
-        conversation.send(message, pasted=pasted, **settings)
-        if message
-        else conversation.summarize(**settings)
-    )
+    if message:
+        reply = conversation.send(message, pasted=pasted, **settings)
+    else:
+        reply = conversation.summarize(**settings)
     said, texts = conversation.history[-1].message, conversation.texts
     brought = brought or (texts.asked if texts is not before else ())
     with reply:
@@ -184,11 +183,10 @@ def _reply(reply: Reply, conversation: Conversation, unread: list[str]) -> Itera
             yield {"type": "progress", "progress": reply.progress}
             continue
         # Small talk points into the message, and all else into the texts.
-        event = (
-            words.add(token, conversation.history[-1].message, token.message_offsets)
-            if reply.kind == "chat"
-            else words.add(token, texts.text, token.offsets)
-        )
+        if reply.kind == "chat":
+            event = words.add(token, conversation.history[-1].message, token.message_offsets)
+        else:
+            event = words.add(token, texts.text, token.offsets)
         if token.quoted:
             event["quotes"] = token.source
         if reply.kind != "chat" and token.source and reply.span:
@@ -222,7 +220,7 @@ class _Words:
 
     def add(self, token: Token, source: str, offsets: np.ndarray) -> Event:
         goes_on = joins(self._last, token.text)
-        self._last = self._last * goes_on + token.text.lstrip()
+        self._last = (self._last if goes_on else "") + token.text.lstrip()
         event = {"text": token.text, "joins": goes_on, "copied": round(token.copied, 3)}
         if not len(offsets) or (token.quoted and len(offsets) == 1):  # the model did not read it
             return {**event, "weights": []}
@@ -242,11 +240,7 @@ def _citation(texts: Texts, span: Span) -> dict[str, Any]:
     if document.sentences:
         words = document.sentences.join(document.sentences_at((start, end))).spelled(document.text)
     words = " ".join(words.split())
-    return {
-        "start": span[0],
-        "end": span[1],
-        "text": words
-        if len(words) <= LONGEST_CITED
-        else words[:LONGEST_CITED].rsplit(" ", 1)[0] + " …",
-        "place": texts.passage(document, (start, end)).place(name=False),
-    }
+    if len(words) > LONGEST_CITED:
+        words = words[:LONGEST_CITED].rsplit(" ", 1)[0] + " …"
+    place = texts.passage(document, (start, end)).place(name=False)
+    return {"start": span[0], "end": span[1], "text": words, "place": place}

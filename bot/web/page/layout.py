@@ -64,9 +64,9 @@ def _code(block: Block) -> Words:
     margin = min(line.indent for line in block.lines)
     parts: list[Excerpt | str] = []
     for line in block.lines:
-        parts.append("\n" * bool(parts) + " " * (line.indent - margin))
-        parts.append(Excerpt(line.text, np.arange(line.start, line.end)))
-    code = Excerpt.join(parts)
+        words = Excerpt(line.text, np.arange(line.start, line.end))
+        parts += ["\n", " " * (line.indent - margin), words]
+    code = Excerpt.join(parts[1:])
     return Words(code, np.zeros(len(code.text), bool))
 
 

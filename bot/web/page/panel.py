@@ -40,13 +40,10 @@ def panel(service: Service, height: str) -> gr.HTML:
 
     @_answering
     async def start(data: Any) -> dict:
-        # A message with files comes as a form, which Gradio has read into memory.
-        ask = (
-            Ask.model_validate_json(data.data["ask"])
-            if hasattr(data, "files")
-            else Ask.model_validate(data)
-        )
-        files = getattr(data, "files", [])
+        if hasattr(data, "files"):  # then it came as a form, which has been read into memory
+            ask, files = Ask.model_validate_json(data.data["ask"]), data.files
+        else:
+            ask, files = Ask.model_validate(data), []
         job = service.workers.start(lambda: events(service, originals, ask, files))
         return {"job": jobs.put(job)}
 

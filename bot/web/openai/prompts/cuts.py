@@ -12,10 +12,10 @@ from bot.web.openai.prompts.wording import (
     LABEL,
     LONGEST_FRAME,
     asks,
-    instructs,
     orders,
-    slots_in,
-    trimmed,
+    question_labels,
+    speaks_to_model,
+    without_orders,
     words,
 )
 
@@ -57,21 +57,21 @@ def _fenced(message: str) -> Cut | None:
         return None
     before = message[: first.start()]
     lead = before.strip().rpartition("\n\n")[2]
-    if lead and not (instructs(lead) or asks(lead) or words(lead) & MATERIAL_NAMES):
+    if lead and not (speaks_to_model(lead) or asks(lead) or words(lead) & MATERIAL_NAMES):
         return None  # a fence of the text's own, which nothing announces
     return Cut(before, materials_in(message[first.end() : end]), message[end + len(mark) :])
 
 
 def _labelled(message: str) -> Cut | None:
-    labels = LABEL.finditer(message, 0, LONGEST_FRAME)
-    if not (label := next(filter(_announces_material, labels), None)):
+    found = LABEL.finditer(message, 0, LONGEST_FRAME)
+    if not (label := next(filter(_announces_material, found), None)):
         return None
     rest = message[label.end() :]
-    slots = [] if slots_in(message[: label.start()]) else slots_in(rest)
-    end = slots[-1].start() if slots else len(rest)
+    questions = [] if question_labels(message[: label.start()]) else question_labels(rest)
+    end = questions[-1].start() if questions else len(rest)
     # A label such as "Answer from this text:" is itself an instruction.
     before = message[: label.end() if orders(label[0]) else label.start()]
-    inside = rest[:end] if slots else trimmed(rest)
+    inside = rest[:end] if questions else without_orders(rest)
     return Cut(before, materials_in(inside), rest[end:])
 
 

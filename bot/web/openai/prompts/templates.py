@@ -25,14 +25,14 @@ from bot.web.openai.prompts.wording import (
     LABEL,
     LONGEST_FRAME,
     asks,
-    briefs,
     first_word,
-    instructs,
     is_order,
+    opens_prompt,
     orders,
+    question_labels,
     sentences_of,
-    slots_in,
-    trimmed,
+    speaks_to_model,
+    without_orders,
     words,
 )
 
@@ -53,12 +53,12 @@ def from_user(message: str) -> Prompt | None:
         return Prompt(attached, _open_question("", rest, cued)[0] or _beside(rest, message))
     for before, materials, after in cuts(message):
         question, lead = _open_question(before, after, cued)
-        if question and (not lead.strip() or instructs(lead)):
+        if question and (not lead.strip() or speaks_to_model(lead)):
             return Prompt(materials, question)
-        leads = instructs(before) or (asks(before) and not after)
-        follows = len(after) <= LONGEST_MESSAGE or instructs(after)
+        leads = speaks_to_model(before) or (asks(before) and not after)
+        follows = len(after) <= LONGEST_MESSAGE or speaks_to_model(after)
         named = after and (tag := TAG.match(message)) and words(tag[2]) & MATERIAL_NAMES
-        if follows and (leads or (not before and (named or cued or instructs(after)))):
+        if follows and (leads or (not before and (named or cued or speaks_to_model(after)))):
             return Prompt(materials, _request(before, after))
     return _unframed(message, cued)
 
@@ -69,23 +69,23 @@ def from_system(message: str) -> list[Material]:
     if attached := take_attachments(message)[0]:
         return attached
     for before, materials, after in cuts(message):
-        if all(not side or instructs(side) or orders(side) for side in (before, after)):
+        if all(not side or speaks_to_model(side) or orders(side) for side in (before, after)):
             return materials
     paragraphs = message.split("\n\n")
-    if len(paragraphs) == 1 and is_order(message) and (orders(message) or instructs(message)):
+    if len(paragraphs) == 1 and is_order(message) and (orders(message) or speaks_to_model(message)):
         return []
-    if not briefs(paragraphs[0]):
+    if not opens_prompt(paragraphs[0]):
         return materials_in(message)
     rest = "\n\n".join(dropwhile(orders, filter(str.strip, paragraphs)))
-    inside = trimmed(rest)
-    is_example = inside != rest and instructs(message) and 4 * len(inside) < len(message)
+    inside = without_orders(rest)
+    is_example = inside != rest and speaks_to_model(message) and 4 * len(inside) < len(message)
     return [] if is_example else materials_in(inside)
 
 
 def _beside(rest: str, message: str) -> str:
     """What is asked beside attachments. A template stands around them, and its user writes last."""
     is_around = not (message.startswith(rest) or message.endswith(rest))
-    is_template = len(sentences_of(rest)) > LONGEST_REQUEST and instructs(rest)
+    is_template = len(sentences_of(rest)) > LONGEST_REQUEST and speaks_to_model(rest)
     if is_template or (is_around and rest.count("\n\n") > 2 and len(rest) <= LONGEST_FRAME):
         return _request("", rest.rpartition("\n\n")[2])
     return rest
@@ -93,14 +93,14 @@ def _beside(rest: str, message: str) -> str:
 
 def _unframed(message: str, cued: bool) -> Prompt | None:
     """Instructions, the material and a question, with only blank lines between them."""
-    start = slots[-1].start() if (slots := slots_in(message)) else len(message)
+    start = labels[-1].start() if (labels := question_labels(message)) else len(message)
     question, _ = _open_question("", message[start:], cued)
     body = message[:start] if question else message
     lead, _, rest = body.strip().partition("\n\n")
-    leads = briefs(lead)
+    leads = opens_prompt(lead)
     if not (question or cued or (leads and rest and len(sentences_of(lead)) > 1)):
         return None
-    body = trimmed(rest if leads else body)
+    body = without_orders(rest if leads else body)
     above, _, last = body.strip().rpartition("\n")
     if not question and above and asks(last):
         body, question = above, last
@@ -113,8 +113,8 @@ def _open_question(before: str, after: str, cued: bool) -> tuple[str, str]:
         tagged = [each for each in elements_of(text) if words(each.tag) & QUESTION_NAMES]
         if tagged:
             start, end, question = tagged[-1].start, tagged[-1].end, tagged[-1].inside
-        elif slots := slots_in(text):
-            start, opening = slots[-1].start(), slots[-1].end()
+        elif labels := question_labels(text):
+            start, opening = labels[-1].start(), labels[-1].end()
             opening += len(text[opening:]) - len(text[opening:].lstrip())
             question = text[opening:].partition("\n\n")[0]
             line, _, more = question.partition("\n")
@@ -141,7 +141,7 @@ def _names_reply(label: str) -> bool:
 def _request(before: str, after: str) -> str:
     """What is asked, where no label says so. Empty if there are only instructions."""
     is_framed = len(sentences_of(before)) > LONGEST_REQUEST
-    if after and (not instructs(after) or (is_framed and "\n" not in after)):
+    if after and (not speaks_to_model(after) or (is_framed and "\n" not in after)):
         return after  # the template has had its say, and these are the user's words
     sides = [sentences_of(side) for side in (after, before)]
     if asked := [each for each in (*sides[0], *sides[1][-3:]) if asks(each)]:

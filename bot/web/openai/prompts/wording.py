@@ -16,33 +16,30 @@ LABEL = re.compile(
 )
 
 
-def slots_in(text: str) -> list[re.Match]:
+def question_labels(text: str) -> list[re.Match]:
     """The labels near the end that announce a question."""
     labels = LABEL.finditer(text, max(len(text) - LONGEST_FRAME, 0))
-    return [
-        each
-        for each in labels
-        if words(each[0]) & QUESTION_NAMES and not words(each[0]) & MATERIAL_NAMES
-    ]
+    asking = (each for each in labels if words(each[0]) & QUESTION_NAMES)
+    return [each for each in asking if not words(each[0]) & MATERIAL_NAMES]
 
 
-def trimmed(text: str) -> str:
+def without_orders(text: str) -> str:
     """Without a last paragraph of instructions."""
     above, _, last = text.strip().rpartition("\n\n")
-    return above if above and orders(last) and instructs(last) else text
+    return above if above and orders(last) and speaks_to_model(last) else text
 
 
-def instructs(text: str) -> bool:
+def speaks_to_model(text: str) -> bool:
     """Whether it is about the exchange itself, and half of its sentences are so or are orders."""
     sentences = sentences_of(text)
     hits = sum(bool(words(s) & EXCHANGE_WORDS) or is_order(s) or asks(s) for s in sentences)
     return 2 * hits >= len(sentences) > 0 and bool(words(text) & EXCHANGE_WORDS)
 
 
-def briefs(paragraph: str) -> bool:
+def opens_prompt(paragraph: str) -> bool:
     """Whether it opens a prompt. A manual also gives orders, but more often on a condition."""
     conditional = paragraph.lstrip().lower().startswith("if ")
-    return orders(paragraph) and instructs(paragraph) and not conditional
+    return orders(paragraph) and speaks_to_model(paragraph) and not conditional
 
 
 def orders(text: str) -> bool:
