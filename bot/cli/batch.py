@@ -31,7 +31,7 @@ _load = functools.cache(load)
 
 
 @dataclass(frozen=True)
-class Settings:
+class BatchSettings:
     model: str
     length: str
     style: str
@@ -40,7 +40,7 @@ class Settings:
 
 
 def summarize_all(
-    paths: Iterable[str], settings: Settings, jobs: int | None
+    paths: Iterable[str], settings: BatchSettings, jobs: int | None
 ) -> Generator[Result, None, None]:
     Checkpoint.open(settings.model)  # one message for a bad model, not one for each text
     found = entries(paths)
@@ -103,7 +103,7 @@ def _row(line: str, place: str) -> Result:
     return result | {"error": f'{place}: It has no "text" field.'}
 
 
-def _summarize(settings: Settings, item: Result, report: Callable[[float], None]) -> Result:
+def _summarize(settings: BatchSettings, item: Result, report: Callable[[float], None]) -> Result:
     if "error" in item:
         return item
     try:

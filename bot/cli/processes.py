@@ -1,4 +1,4 @@
-"""Work through items on several processes, any of which may be killed.
+"""Task through items on several processes, any of which may be killed.
 
 The standard library's pools fail as a whole when one dies, or wait for it for ever.
 """
@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 TRIES = 2
 
 # It gets an item and a function to tell its progress to. Its result must not be a float.
-Work = Callable[[Any, Callable[[float], None]], Any]
+Task = Callable[[Any, Callable[[float], None]], Any]
 
 
 class Killed(NamedTuple):
@@ -25,7 +25,7 @@ class Killed(NamedTuple):
 
 
 class _Worker:
-    def __init__(self, work: Work) -> None:
+    def __init__(self, work: Task) -> None:
         context = multiprocessing.get_context("spawn")
         self.pipe, theirs = context.Pipe()
         self._process = context.Process(target=_serve, args=(work, theirs), daemon=True)
@@ -46,7 +46,7 @@ class _Worker:
 
 
 def in_order(
-    work: Work, items: Iterable[Any], jobs: int, report: Callable[[float], object]
+    work: Task, items: Iterable[Any], jobs: int, report: Callable[[float], object]
 ) -> Generator[Any, None, None]:
     """Each item's result. `report` is told how many are done, counting parts of items."""
     pending, given = enumerate(items), 0
@@ -90,7 +90,7 @@ def in_order(
             worker.close()
 
 
-def _serve(work: Work, pipe: Any) -> None:
+def _serve(work: Task, pipe: Any) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent
     threading.Thread(target=_end_with_parent, daemon=True).start()
     with suppress(EOFError, ConnectionError):

@@ -44,10 +44,10 @@ def summarize(
         reply = conversation.summarize(length=length, style=style, decoding=decoding, about=about)
         return _give(reply, conversation, unread, "summary" if as_json else None)
 
-    from bot.cli.batch import Settings, summarize_all
+    from bot.cli.batch import BatchSettings, summarize_all
 
     failed = False
-    for result in summarize_all(files, Settings(model, length, style, decoding, about), jobs):
+    for result in summarize_all(files, BatchSettings(model, length, style, decoding, about), jobs):
         if "error" in result:
             failed = True
             tell(f"Error: {result['error']}")

@@ -11,16 +11,16 @@ from bot.documents.values import amount
 from bot.english.cells import VALUE_HEADINGS
 
 Row = Sequence[str]
-Kind = Literal["blank", "words", "code", "year", "date", "figure"]  # a code has digits or an @
+CellKind = Literal["blank", "words", "code", "year", "date", "figure"]  # a code has digits or an @
 
 SAMPLE_ROWS = 12  # that show what a column holds
 NAME_WORDS = 5
-NAMES = ("words", "code")
+NAME_KINDS = ("words", "code")
 YEARS = range(1800, 2100)
 LONE_YEARS = range(2001, 2040)  # without another beside it, "2000" is likelier an amount
 
 
-def kind(cell: str) -> Kind:
+def kind(cell: str) -> CellKind:
     if is_blank(cell := cell.partition("<sup>")[0]):
         return "blank"
     if not re.search(r"(?<![a-z])\d|\d.|@", cell):  # "address2" is a word
@@ -31,7 +31,7 @@ def kind(cell: str) -> Kind:
     return "code" if found == "text" else "date" if found == "date" else "figure"
 
 
-def usual_kinds(rows: Sequence[Row]) -> list[Kind]:
+def usual_kinds(rows: Sequence[Row]) -> list[CellKind]:
     """The commonest in each column."""
     columns = zip_longest(*rows[:SAMPLE_ROWS], fillvalue="")
     filled = ([each for each in map(kind, column) if each != "blank"] for column in columns)
@@ -45,7 +45,7 @@ def named_figures(row: Row, rows: Sequence[Row]) -> int:
         return 0
     count = 0
     for cell, mine, theirs in zip(row, own, usual_kinds(rows), strict=False):
-        if mine == "blank" or theirs in ("blank", *NAMES):
+        if mine == "blank" or theirs in ("blank", *NAME_KINDS):
             continue
         is_amount = mine == "year" and own.count(mine) == 1 and int(cell[:4]) not in LONE_YEARS
         if mine == theirs or is_amount:
@@ -63,8 +63,8 @@ def is_header(row: Row, below: Sequence[Row]) -> bool:
         return True
     usual = usual_kinds(below or [row])
     pairs = zip(map(kind, row), usual, strict=False)
-    figures = [mine for mine, theirs in pairs if theirs not in NAMES]
-    return set(figures) <= {"blank"} or any(mine in NAMES for mine in figures)
+    figures = [mine for mine, theirs in pairs if theirs not in NAME_KINDS]
+    return set(figures) <= {"blank"} or any(mine in NAME_KINDS for mine in figures)
 
 
 def _is_pair(row: Row, below: Sequence[Row]) -> bool:

@@ -20,7 +20,7 @@ NO_BASE = re.compile(r"(?:\d,\d{3}(?:\.\d+)?|\b(?:19|20)\d\d|%)$")  # such figur
 DECIMAL = re.compile(r"\d\.\d+$|\d{3}$")  # nor have these a letter for one
 LAST_WORDS = re.compile(r"(?P<count>\d\W*)?(?P<word>[^\W\d_]+)$")
 SENTENCE_END = re.compile(r"[a-z]{4}[.!?][\"”]? $")
-NEARBY = 30  # characters
+CONTEXT = 30  # characters
 
 
 class References:
@@ -29,7 +29,7 @@ class References:
 
     def is_mark(self, found: re.Match) -> bool:
         """Of a match whose group is `raised` or `cited`."""
-        before = found.string[max(found.start() - NEARBY, found.pos) : found.start()]
+        before = found.string[max(found.start() - CONTEXT, found.pos) : found.start()]
         if found.lastgroup == "raised":
             return self._is_raised_mark(found["raised"].strip(), before)
         after = found.string[found.end() : min(found.end() + 2, found.endpos)]

@@ -11,7 +11,7 @@ from bot.documents.column import Column, cell_text, is_blank, type_of
 from bot.documents.values import amount
 from bot.english.cells import MEAN_LABELS, SUM_LABELS
 
-LABEL = re.compile(rf"(?i)\b(?:{'|'.join(sorted(SUM_LABELS | MEAN_LABELS))})\b")
+TOTAL_LABEL = re.compile(rf"(?i)\b(?:{'|'.join(sorted(SUM_LABELS | MEAN_LABELS))})\b")
 LABEL_WORDS = 6
 LABEL_WITHIN = 8  # cells, from the left
 NEIGHBOURS = 20  # rows that show what a row of data looks like
@@ -44,7 +44,7 @@ class _Finder:
         if label == "mean":
             return self._is_mean(at)
         names = _names(row)
-        is_alone = len(names) == 1 and bool(LABEL.search(names[0]))
+        is_alone = len(names) == 1 and bool(TOTAL_LABEL.search(names[0]))
         is_dated = any(type_of(name) == "date" for name in names)  # as a payment to "Total" is
         if is_alone and ((label == "sum" and is_last) or self._usual_names > 1):
             return True
@@ -126,9 +126,9 @@ class _Finder:
 
 def _label(row: Block) -> Label | None:
     cells = row.lines[:LABEL_WITHIN]
-    if not LABEL.search(" ".join([cell.text for cell in cells]).replace("_", " ")):
+    if not TOTAL_LABEL.search(" ".join([cell.text for cell in cells]).replace("_", " ")):
         return None
-    text = next((text for text in map(cell_text, cells) if LABEL.search(text)), "")
+    text = next((text for text in map(cell_text, cells) if TOTAL_LABEL.search(text)), "")
     words = re.findall(r"\w+", text.partition("(")[0])
     if not words or len(words) > LABEL_WORDS:
         return None

@@ -20,7 +20,9 @@ NO_YEAR = 4  # stands for the year of "June 2". It is a leap year, so it has eve
 LONGEST_VALUE = 100  # characters, with its remarks
 
 # After a value: a footnote's mark, or words in brackets. The raised digit of "26⁴" is a power.
-REMARKS = re.compile(r"(?<=\S)(?: ?(?:\([^()]*\)|\[[^][]*\]|[*†‡]++)|(?<=[\d,.]{3})[⁰¹²³⁴-⁹]++)+$")
+TRAILING_REMARKS = re.compile(
+    r"(?<=\S)(?: ?(?:\([^()]*\)|\[[^][]*\]|[*†‡]++)|(?<=[\d,.]{3})[⁰¹²³⁴-⁹]++)+$"
+)
 CURRENCY = re.compile(rf"[A-Z]{{0,2}}\$|[£¥₠-₿]|\b(?:{'|'.join(CURRENCY_NAMES)})(?![a-zA-Z])\.?")
 AMOUNT = re.compile(
     rf"(?P<before>(?:[-+(] ?)?(?:(?P<currency>{CURRENCY.pattern}) ?[-+(]?)?|[#=])"
@@ -39,7 +41,7 @@ SPELLINGS = {
 }
 WITHOUT_GROUPS = {".": str.maketrans("", "", ",'’ "), ",": str.maketrans(",", ".", ".'’ ")}
 
-CLOCK = re.compile(
+TIME_PARTS = re.compile(
     r"(?i)\+? ?(\d{1,4})(?::([0-5]\d))?(?::([0-5]\d))?([.,]\d{1,9})? ?(?:([ap])\.?m\.?)?"
 )
 TIME_OF_DAY = re.compile(
@@ -180,7 +182,7 @@ def _months(year: int, first: int, last: int) -> tuple[date, date]:
 
 def seconds(text: str, minutes_first: bool = False) -> float | None:
     """Of a duration, or since midnight. `minutes_first` settles only a time such as 4:59."""
-    if not (found := CLOCK.fullmatch(_without_remarks(text))):
+    if not (found := TIME_PARTS.fullmatch(_without_remarks(text))):
         return None
     first, second, third, fraction, half = found.groups()
     if half:
@@ -199,5 +201,5 @@ def _without_remarks(text: str) -> str:
     if len(text) > LONGEST_VALUE:
         return ""
     text = " ".join((text if text.isascii() else text.translate(TO_ASCII)).split())
-    bare = text if text[-1:].isdecimal() else REMARKS.sub("", text)
+    bare = text if text[-1:].isdecimal() else TRAILING_REMARKS.sub("", text)
     return text if CURRENCY.fullmatch(bare) else bare  # the brackets of "$ (300)" are its sign

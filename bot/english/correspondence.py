@@ -10,8 +10,8 @@ GREETING = re.compile(
     r"(?i:hi|hello|hey|dear|good (?:morning|afternoon|evening|day))"
     r"(?:(?:,?(?: [A-Z][\w.]*){1,3}| \w+)?(?<!\.)[,:!]?|(?: [\w.]+){1,4},)$"
 )
-_CLOSING = r"(?:\w+ ){0,2}(?:regards|sincerely|faithfully|wishes|best|thanks|thank you|cheers)"
-CLOSING = re.compile(rf"(?i){_CLOSING}(?: \w+){{0,2}}[,.!]*$")
+_SIGN_OFF = r"(?:\w+ ){0,2}(?:regards|sincerely|faithfully|wishes|best|thanks|thank you|cheers)"
+SIGN_OFF = re.compile(rf"(?i){_SIGN_OFF}(?: \w+){{0,2}}[,.!]*$")
 POSTSCRIPT = re.compile(r"(?i)p\.? ?p?\.?s\b")
 FORWARD = re.compile(r"(?i)\W*(?:begin |end )?(?:forwarded|original) message\W*$")
 WROTE = r"wrote|writes|schrieb|a écrit|escribió|escreveu|ha scritto|schreef|skrev"

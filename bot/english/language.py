@@ -8,9 +8,9 @@ import gcld3
 
 from bot.english.words import LETTERS
 
-PARTS, PART = 5, 600  # a long text is judged by so many stretches of so many characters
-ENOUGH = 100  # bytes of letters; with fewer, CLD3 is often sure and wrong
-FEW_WORDS = 3
+SAMPLES, SAMPLE_LENGTH = 5, 600  # a long text is judged by so many stretches of so many characters
+LEAST_BYTES = 100  # bytes of letters; with fewer, CLD3 is often sure and wrong
+TOO_FEW_WORDS = 3
 LEAST_SHARE = 30  # percent of a text that must be in a model's language
 ISO_CODES = {"iw": "he"}  # where CLD3, and so a checkpoint, has a withdrawn code
 
@@ -20,7 +20,7 @@ def languages(text: str, enough: str | None = None) -> Counter[str]:
 
     It stops counting once the language `enough` has the least share that a model needs.
     """
-    identifier = gcld3.NNetLanguageIdentifier(0, 4 * PART)  # one cannot be shared by threads
+    identifier = gcld3.NNetLanguageIdentifier(0, 4 * SAMPLE_LENGTH)  # threads cannot share one
     parts = list(filter(None, _sample(text)))
     shares: Counter[str] = Counter()
     for part in parts:
@@ -37,7 +37,7 @@ def language_notice(text: str, known: str | None) -> str | None:
     if known is None or not (shares := languages(text, known)) or shares[known] >= LEAST_SHARE:
         return None
     words = [word for part in _sample(text) for word in part]
-    if _may_be_english(words) if known == "en" else len("".join(words).encode()) < ENOUGH:
+    if _may_be_english(words) if known == "en" else len("".join(words).encode()) < LEAST_BYTES:
         return None
     if (found := shares.most_common(1)[0][0]) == known:
         return None
@@ -57,16 +57,16 @@ def language_name(code: str) -> str:
 
 def _sample(text: str) -> list[list[str]]:
     """The words of a few stretches, from the start to the end."""
-    starts = range(0, len(text), max(PART, len(text) // PARTS + 1))
+    starts = range(0, len(text), max(SAMPLE_LENGTH, len(text) // SAMPLES + 1))
     return [
-        [word for word in LETTERS.findall(text[start : start + PART]) if word[1:]]
+        [word for word in LETTERS.findall(text[start : start + SAMPLE_LENGTH]) if word[1:]]
         for start in starts
     ]
 
 
 def _may_be_english(words: list[str]) -> bool:
     """CLD3 takes short messages, names and tables for many things. A word list is a check on it."""
-    if len(words) <= FEW_WORDS and all(map(str.isascii, words)):
+    if len(words) <= TOO_FEW_WORDS and all(map(str.isascii, words)):
         return True
     # Names are in no list, and nearly any two letters are.
     common = [word for word in words if len(word) > 2 and not word[0].isupper()]

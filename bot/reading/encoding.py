@@ -18,11 +18,11 @@ ENCODINGS = [
     *("cp1252", "cp1250", "cp1251", "gb18030", "cp932", "cp949"),
 ]
 OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".xz": lzma.open, ".bz2": bz2.open}
-WORD = re.compile(rb"[A-Za-z\x80-\xff]{3,}")
+LETTER_RUN = re.compile(rb"[A-Za-z\x80-\xff]{3,}")
 PRICE = re.compile(rb"[\xa3\xa5](?<![\w\x80-\xff].)\d")
 LEAST_CONFIDENCE = 0.02
 STRAY = "gistbot-stray"  # the name of a codec's error handler
-SAMPLE = 16_000_000  # bytes of a stream from which its encoding is told
+SAMPLE_BYTES = 16_000_000  # bytes of a stream from which its encoding is told
 
 
 def decode(data: bytes, label: str | None = None) -> str:
@@ -45,7 +45,7 @@ def encoding_of(data: bytes) -> str:
         return "utf-8"
     if found in ("Windows-1250", "Windows-1251"):
         # These have letters where Windows-1252 has £, ¥ and ½. Only words can tell them from it.
-        words = (word for word in WORD.findall(data) if not word.isascii())
+        words = (word for word in LETTER_RUN.findall(data) if not word.isascii())
         named, confidence = _detect(b" ".join(words))
         is_sure = named == found and confidence > LEAST_CONFIDENCE and not PRICE.search(data)
         return found if is_sure else "cp1252"
@@ -83,7 +83,7 @@ def open_text(path: Path) -> Iterator[IO[str]]:
     """Stream a text file, compressed or not. Line ends are kept as they are."""
     try:
         with OPENERS.get(path.suffix.lower(), open)(path, "rb") as file:
-            encoding = encoding_of(file.read(SAMPLE))
+            encoding = encoding_of(file.read(SAMPLE_BYTES))
             file.seek(0)
             yield io.TextIOWrapper(file, encoding, newline="")
     except UnicodeError as error:

@@ -14,13 +14,13 @@ from bot.reading.limits import MAX_PIXELS, check_scans
 from bot.reading.pdf import layout
 from bot.reading.pdf.page import PICTURE, Page
 
-POINTS = 842  # a picture is taken to be as long as a sheet of A4
+A4_POINTS = 842  # a picture is taken to be as long as a sheet of A4
 TOO_LARGE = f"It has over {MAX_PIXELS:,} pixels on a page. Save it smaller."
 
 
 def read_pages(data: bytes, boxes: bool) -> Generator[float, None, Paged]:
     pages = [Page(fault=PICTURE) for _ in sizes(data)]
-    yield from scans.recognize(pages, lambda index: (page(data, index), POINTS), 0)
+    yield from scans.recognize(pages, lambda index: (page(data, index), A4_POINTS), 0)
     if not any(each.recognized for each in pages):
         raise FileError("It is a picture in which no words were found.")
     return layout.written(pages, boxes)

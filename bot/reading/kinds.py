@@ -10,14 +10,14 @@ ADVICE = "Save it as PDF, DOCX, HTML or plain text."
 ZIP = b"PK\x03\x04"
 OLD_OFFICE = b"\xd0\xcf\x11\xe0"  # also the wrapper of a file that Office locked with a password
 PICTURES = (b"\x89PNG\r\n", b"\xff\xd8\xff", b"II*\0", b"MM\0*")
-OPENING = 8192
+OPENING_BYTES = 8192
 
 # From the names that anydoc gives to the readers' own.
 PACKAGED = {
     **{"docx": "docx", "pptx": "pptx", "odt": "odt", "epub": "epub"},
     **{"xlsx": "sheets", "ods": "sheets"},
 }
-UNREAD = {
+REFUSED = {
     "doc": "an old Word file (DOC)",
     "ppt": "an old PowerPoint file (PPT)",
     "odp": "an OpenDocument presentation (ODP)",
@@ -37,7 +37,7 @@ BY_OPENING = {
 }
 BINARY_SUFFIXES = {".pdf", ".docx", ".docm", ".pptx", ".xlsx", ".odt", ".ods", ".epub"}
 # Made of characters, but their markup would pass for their wording.
-MARKUP = {
+MARKUP_FORMATS = {
     **{".xml": "XML", ".svg": "SVG", ".json": "JSON", ".jsonl": "JSON Lines"},
     **{".ps": "PostScript", ".eps": "PostScript", ".tex": "TeX", ".ipynb": "Jupyter notebook"},
     **{".ics": "iCalendar", ".vcf": "vCard", ".ass": "SubStation", ".ssa": "SubStation"},
@@ -47,7 +47,7 @@ MARKUP_OPENINGS = {b"<?xml": ".xml", b"<svg": ".svg", b"%!PS": ".ps", b"BEGIN:VC
 
 def format_of(data: bytes, suffix: str) -> str:
     """The name of the module that reads the file. Raises `FileError` where there is none."""
-    opening = data[:OPENING]
+    opening = data[:OPENING_BYTES]
     if opening.startswith(b"%PDF-") or (suffix == ".pdf" and b"%PDF-" in opening):
         return "pdf"
     if opening.startswith((ZIP, OLD_OFFICE)):
@@ -66,7 +66,7 @@ def format_of(data: bytes, suffix: str) -> str:
         kind = suffix[1:].upper()
         raise FileError(f"It is damaged, or no {kind} file. Save or download it again.")
     shown = next((s for mark, s in MARKUP_OPENINGS.items() if opening.startswith(mark)), None)
-    if markup := MARKUP.get(suffix) or MARKUP.get(shown or ""):
+    if markup := MARKUP_FORMATS.get(suffix) or MARKUP_FORMATS.get(shown or ""):
         raise _refusal(f"in {markup} format")
     return "plain"
 
@@ -84,8 +84,8 @@ def _packaged(data: bytes, suffix: str) -> str:
         raise FileError(LOCKED)
     if (kind := anydoc.format_from_bytes(data) or "") in PACKAGED:
         return PACKAGED[kind]
-    if kind in UNREAD:
-        raise _refusal(UNREAD[kind])
+    if kind in REFUSED:
+        raise _refusal(REFUSED[kind])
     if data.startswith(ZIP) and suffix not in {"", ".zip", *BINARY_SUFFIXES}:
         raise _refusal(f"in {suffix[1:].upper()} format")
     if data.startswith(ZIP):

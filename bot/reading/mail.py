@@ -11,9 +11,9 @@ from bot.reading import markdown, plain
 from bot.reading.encoding import decode
 from bot.reading.limits import check_length
 
-HEADERS = ("From", "To", "Cc", "Subject", "Date")
+SHOWN_HEADERS = ("From", "To", "Cc", "Subject", "Date")
 NEXT_MESSAGE = "---"
-SIGNATURE = "-- "
+SIGNATURE_MARK = "-- "
 # A relay may add it. It would hide a soft line break, or the name of a part's encoding.
 PADDING = re.compile(rb"(?<![ \t])[ \t]++(?=\r?\n)")
 FLOWED = re.compile(rb'(?i)format="?flowed')  # there a space at the end of a line has a meaning
@@ -34,7 +34,7 @@ def parse(data: bytes) -> Any:
 
 
 def blocks(message: Any) -> list[str]:
-    headers = (f"{key}: {value}" for key in HEADERS if (value := _header(message, key)))
+    headers = (f"{key}: {value}" for key in SHOWN_HEADERS if (value := _header(message, key)))
     forwarded: list[Any] = []
     found = ["\n".join(headers), *_body(message, forwarded)]
     for inner in forwarded:
@@ -95,10 +95,11 @@ def _unflowed(text: str, added_space: bool) -> str:
     for line in text.split("\n"):
         marks = line[: len(line) - len(line.lstrip(">"))]
         words = line[len(marks) :].removeprefix(" ")
-        if marks != open_marks or words in ("", SIGNATURE) or words[0] == ">":
+        if marks != open_marks or words in ("", SIGNATURE_MARK) or words[0] == ">":
             parts.append(f"\n{marks} " if marks else "\n")
-        open_marks = marks if words.endswith(" ") and words.strip() and words != SIGNATURE else None
-        parts.append(words[:-1] if added_space and open_marks is not None else words)
+        goes_on = words.endswith(" ") and words.strip() and words != SIGNATURE_MARK
+        open_marks = marks if goes_on else None
+        parts.append(words[:-1] if added_space and goes_on else words)
     return "\n".join(line.rstrip() for line in "".join(parts).split("\n"))
 
 

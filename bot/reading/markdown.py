@@ -8,7 +8,7 @@ from typing import Any
 from bot.documents.marks import ASIDE, NOT_READ, NOTE, hashes
 
 BULLETS = "•◦▪▫■□●○‣⁃∙·➢➤►✓❖\uf0a7\uf0b7\uf0d8\uf0fc"  # the last are Word's symbol fonts'
-MARKUP = (">", "```", "~~~", "|", "[^", NOT_READ, NOTE, *ASIDE)  # no paragraph may open with these
+RESERVED = (">", "```", "~~~", "|", "[^", NOT_READ, NOTE, *ASIDE)  # no paragraph opens with these
 UNTICKED, TICKED = "☐", "☒"
 INVISIBLE = re.compile("[\0\xad\u200b\u2060\ufeff\u034f]")
 STRUCK_TWICE = re.compile(r"(?<=[^\s~])~~( ?)~~(?=[^\s~])")  # where two struck runs meet
@@ -37,7 +37,7 @@ def paragraph(text: str) -> str:
 def _escaped(text: str) -> str:
     if text[1:] and text[0] in BULLETS:
         return f"- {text[1:].lstrip()}"
-    return f"\\{text}" if hashes(text) or text.startswith(MARKUP) else text
+    return f"\\{text}" if hashes(text) or text.startswith(RESERVED) else text
 
 
 def heading(level: int, text: str) -> str:

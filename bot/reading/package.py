@@ -11,7 +11,7 @@ from lxml import etree
 from bot.errors import FileError
 from bot.reading.limits import LOCKED, MAX_TAGS, MAX_XML_BYTES
 
-MARKUP = (".xml", ".rels", ".xhtml", ".html", ".htm", ".opf")
+XML_SUFFIXES = (".xml", ".rels", ".xhtml", ".html", ".htm", ".opf")
 
 
 class Package:
@@ -30,7 +30,7 @@ class Package:
 
     def count(self, *marks: bytes) -> int:
         """How often these occur in its markup."""
-        parts = (self.part(name) for name in self.names if name.endswith(MARKUP))
+        parts = (self.part(name) for name in self.names if name.endswith(XML_SUFFIXES))
         return sum(part.count(mark) for part in parts for mark in marks)
 
     def part(self, name: str) -> bytes:

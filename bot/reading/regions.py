@@ -4,14 +4,14 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby, takewhile
 
 from bot.documents.column_names import (
-    NAMES,
+    NAME_KINDS,
     SAMPLE_ROWS,
     is_header,
     kind,
     named_figures,
     usual_kinds,
 )
-from bot.documents.totals import LABEL
+from bot.documents.totals import TOTAL_LABEL
 
 Grid = list[list[str]]  # its rows are of one length, but a blank one is []
 
@@ -85,7 +85,7 @@ def _are_apart(left: Grid, right: Grid) -> bool:
     kinds = usual_kinds(rows)
     if kinds[0] == "figure" or len({row[0] for row in rows}) < len(rows):
         return False
-    is_ragged = max(ours) != max(theirs) and not LABEL.search(" ".join(our_rows[-1]))
+    is_ragged = max(ours) != max(theirs) and not TOTAL_LABEL.search(" ".join(our_rows[-1]))
     have_figures = "figure" in kinds and "figure" in usual_kinds(our_rows)
     return min(ours) != min(theirs) or our_header == header or is_ragged or have_figures
 
@@ -114,7 +114,7 @@ def _is_new(above: Grid, following: Grid, is_titled: bool, is_spaced: bool) -> b
     row, *below = block = list(takewhile(any, following))
     if row == above[0]:
         return is_titled
-    if all(has_colons(texts_of(each)) and not LABEL.search(" ".join(each)) for each in block):
+    if all(has_colons(texts_of(each)) and not TOTAL_LABEL.search(" ".join(each)) for each in block):
         return is_spaced and len(texts_of(above[0])) > 2
     below = below or list(filter(None, following[1:]))
     if "figure" in map(kind, row) or not below or len(_used(below) - _used([row])) > 1:
@@ -136,7 +136,7 @@ def _is_new(above: Grid, following: Grid, is_titled: bool, is_spaced: bool) -> b
     return not any(
         row[at] in (each[at] for each in recent) or row[at].islower() > above[0][at].islower()
         for at, usual in enumerate(usual_kinds(recent))
-        if row[at] and usual not in NAMES and own <= used and not (is_titled and is_spaced)
+        if row[at] and usual not in NAME_KINDS and own <= used and not (is_titled and is_spaced)
     )
 
 
@@ -160,7 +160,7 @@ def _are_labels(rows: Grid) -> bool:
     """A few, each beside its value, and no table of figures under its header."""
     if len(rows) > SAMPLE_ROWS // 2 or not all(map(is_labelled, rows)):
         return False
-    return len(rows) < 3 or set(usual_kinds(rows[1:])) <= {"blank", *NAMES}
+    return len(rows) < 3 or set(usual_kinds(rows[1:])) <= {"blank", *NAME_KINDS}
 
 
 def _used(rows: Grid) -> set[int]:

@@ -7,7 +7,7 @@ from typing import Any
 
 from bot.reading.limits import check_scans
 from bot.reading.pdf.page import GARBLED, PICTURE, Page
-from bot.reading.pdf.paragraphs import Body
+from bot.reading.pdf.paragraphs import BodyStyle
 
 PIXELS = 5_000_000  # of a page that is read: A4 at 230 dpi
 FULL_PAGE = 40  # words
@@ -46,10 +46,10 @@ def _words(page: Page) -> int:
 
 def _fit_large_print(pages: list[Page]) -> None:
     """A page of text that was photographed from closer than the others is not all headings."""
-    usual = Body.of([phrase for page in pages for phrase in page.phrases]).size
+    usual = BodyStyle.of([phrase for page in pages for phrase in page.phrases]).size
     for page in pages:
         full = page.recognized and _words(page) > FULL_PAGE
-        if full and (zoom := Body.of(page.phrases).size / usual) > SAME_SIZE:
+        if full and (zoom := BodyStyle.of(page.phrases).size / usual) > SAME_SIZE:
             for phrase in page.phrases:
                 phrase.left, phrase.right = phrase.left / zoom, phrase.right / zoom
                 phrase.base, phrase.size = phrase.base / zoom, round(phrase.size / zoom, 1)

@@ -5,13 +5,13 @@ from typing import Any
 
 from bot import Reply, Token
 
-NOTE = "\n\nNote: "
+BEFORE_NOTE = "\n\nNote: "
 LEAST_WEIGHT = 1e-4
 
 
 def notes_after(reply: Reply, unread: Sequence[str] = ()) -> str:
     """For a client that shows only text. `unread` are notes on files that gave no text."""
-    return "".join(NOTE + note for note in [*unread, *reply.notes])
+    return "".join(BEFORE_NOTE + note for note in [*unread, *reply.notes])
 
 
 def attention(tokens: list[Token]) -> dict[str, Any]:

@@ -15,7 +15,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from bot.errors import SettingError
 from bot.web.bodies import Bodies
-from bot.web.errors import HEADERS, refusal
+from bot.web.errors import ERROR_HEADERS, refusal
 
 # Gradio's other routes store uploads, read server paths and fetch URLs. Nothing here needs them.
 NEEDED = {
@@ -86,7 +86,7 @@ def _entitled(secret: str | None, scope: Scope, headers: Headers) -> Response | 
     if secret and not any(secrets.compare_digest(it, secret.encode()) for it in _offered(headers)):
         if "text/html" in headers.get("accept", ""):  # a person, who was asked by the browser
             wrong = "That is not the password. Reload the page to try again."
-            return PlainTextResponse(wrong, 401, HEADERS[401])
+            return PlainTextResponse(wrong, 401, ERROR_HEADERS[401])
         return refusal("Give the secret as the API key or the password.", 401, "invalid_api_key")
     _, is_gradios, route = scope["path"].partition("/gradio_api/")
     if is_gradios and route.partition("/")[0] not in NEEDED:

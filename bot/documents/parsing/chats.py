@@ -8,13 +8,13 @@ from itertools import pairwise
 from bot.documents.lines import NARROWEST, WIDTHS, Line
 from bot.documents.marks import hashes
 from bot.documents.parsing import layouts
-from bot.documents.parsing.layouts import GOES_ON, Opening, is_field, is_name
+from bot.documents.parsing.layouts import LEADING_DOTS, Opening, is_field, is_name
 from bot.english.correspondence import PERSONAL, RESPONSES
 from bot.english.terms import bare, words_of
 
 LEAST_PERSONAL = 0.15  # of the turns. Forms, logs and glossaries have fewer
-NEAR = 4  # lines
-REPLY = 12  # lines, within which one speaker answers another
+NEAR_LINES = 4  # lines
+REPLY_LINES = 12  # lines, within which one speaker answers another
 EXCLAIMS = re.compile(r"(?:[?!]|(?<!\S)[:;]-?[()DP])(?!\S)|[\U0001f600-\U0001f64f]")
 # No timetable or program's log has "10:02 AM" after a name, or WhatsApp's dates before one.
 CHAT_STAMP = re.compile(
@@ -118,7 +118,7 @@ def _labelled(lines: list[Line]) -> Chat | None:
         is_talk = enough and (len(_names(turns)) > 1 or len(turns) == counts.total())
     else:
         pairs = pairwise(turn for turn in turns if turn.who in regulars)
-        replies = sum(a.who != b.who and b.start - a.start <= REPLY for a, b in pairs)
+        replies = sum(a.who != b.who and b.start - a.start <= REPLY_LINES for a, b in pairs)
         is_talk = recurring >= 6 and replies >= 3
     least = LEAST_PERSONAL if 2 * recurring >= len(turns) else 0.34
     if sum(map(_is_initials, regulars)) > 2:  # a scribe leaves out "I" and "we"
@@ -132,7 +132,7 @@ def _is_dense(lines: list[Line], turns: list[Opening]) -> bool:
     paragraphs = sum(
         not (NARROWEST <= len(before.text) <= WIDTHS[-1] and ":" not in line.text[:30])
         for before, line in pairwise([Line(0, ""), *lines])
-        if line.text and not GOES_ON.match(line.text)
+        if line.text and not LEADING_DOTS.match(line.text)
     )
     return 2 * len(turns) > paragraphs - sum(not turn.words.text for turn in turns)
 
@@ -142,7 +142,9 @@ def _with_guests(
 ) -> list[Opening]:
     """The turns of the regulars, and of each other label that seems to be a person."""
     counts = _names(turns)
-    amid = {t.start + n for t in turns if t.who in regulars for n in range(-NEAR, NEAR + 1)}
+    amid = {
+        t.start + n for t in turns if t.who in regulars for n in range(-NEAR_LINES, NEAR_LINES + 1)
+    }
     is_chat = dense and not any(hashes(line.text) for line in lines)
     names_above = 2 * sum(not turn.words.text for turn in turns) > len(turns)
     nicknames = not regulars or any(name.islower() for name in regulars)

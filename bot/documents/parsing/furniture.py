@@ -7,12 +7,12 @@ from bot.documents.blocks import Block
 from bot.documents.lines import Line
 from bot.documents.outline import role
 from bot.english.correspondence import (
-    CLOSING,
     GREETING,
     MAIL_FOOTER,
     POSTSCRIPT,
     RESPONSES,
     SENT_FROM,
+    SIGN_OFF,
 )
 from bot.english.sentences import ends_sentence
 from bot.english.terms import negates, words_of
@@ -22,7 +22,7 @@ RIGHTS = re.compile(
     r"|.{0,300}\b[Tt]his (?:document|work|book|manual|publication|article) (?:is|may|can)\b"
     r".{0,40}\b(?:(?:re)?distributed|licen[sc]ed|reproduced|copied)\b"
 )
-SIGNATURE = 12  # blocks
+SIGNATURE_BLOCKS = 12  # blocks
 
 
 def mark_by_wording(blocks: list[Block]) -> None:
@@ -37,8 +37,8 @@ def mark_letter(text: str, blocks: list[Block]) -> None:
     for at, block in enumerate(blocks):
         if block.kind == "paragraph" and len(block.lines) == 1 and len(words := block.text) < 60:
             block.furniture |= bool(GREETING.match(words) or SENT_FROM.match(words))
-            if words == "--" or (words.endswith(",") and CLOSING.match(words)):
-                _mark_signature(text, blocks[at : at + SIGNATURE])
+            if words == "--" or (words.endswith(",") and SIGN_OFF.match(words)):
+                _mark_signature(text, blocks[at : at + SIGNATURE_BLOCKS])
 
 
 def mark_mail(text: str, blocks: list[Block], sender: Line | None) -> Line | None:
@@ -60,10 +60,10 @@ def mark_mail(text: str, blocks: list[Block], sender: Line | None) -> Line | Non
             is_closing = is_end and first[-1] not in ":?" and not before.text.endswith(":")
         elif words and after and _is_name(after):
             is_senders = not names.isdisjoint(words_of(after.lines[0].text))
-            if is_closing := bool(CLOSING.match(first)) or (is_greeting and is_senders):
+            if is_closing := bool(SIGN_OFF.match(first)) or (is_greeting and is_senders):
                 signed = signed or after.lines[0]
         if is_closing:
-            _mark_signature(text, blocks[at : at + SIGNATURE])
+            _mark_signature(text, blocks[at : at + SIGNATURE_BLOCKS])
     mark_letter(text, blocks)
     return signed
 
@@ -81,7 +81,7 @@ def _adjoins(text: str, block: Block, following: Block) -> bool:
 def _mark_footer(text: str, blocks: list[Block], at: int) -> None:
     """With the short lines that adjoin it, such as a list's address."""
     blocks[at].furniture = True
-    for before, block in pairwise(blocks[at : at + SIGNATURE]):
+    for before, block in pairwise(blocks[at : at + SIGNATURE_BLOCKS]):
         if not _adjoins(text, before, block) or POSTSCRIPT.match(block.text):
             break
         block.furniture = True

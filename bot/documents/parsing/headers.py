@@ -11,7 +11,7 @@ from bot.documents.parsing.stamps import CLOCK, DAY
 from bot.english.correspondence import FORWARD, MAIL_FIELDS, WROTE
 
 MOST_HEADERS = 400  # lines
-FIELD = re.compile(r"\**(?P<name>Reply To|[A-Za-z][A-Za-z\d-]{0,40})\** ?:(?:\*+|(?!//))")
+HEADER_NAME = re.compile(r"\**(?P<name>Reply To|[A-Za-z][A-Za-z\d-]{0,40})\** ?:(?:\*+|(?!//))")
 ADDRESS = re.compile(r"[\w.+*=-]{1,64}+(?:@| at )[\w-]{1,64}\.[\w.-]{1,99}")
 NAME_AND_ADDRESS = re.compile(r"\w[^<>:@]{0,60}<[^<> ]+@[^<> ]+>")
 COMMENT = re.compile(r">? \((\S.*)\)")
@@ -79,7 +79,7 @@ def _headers(lines: list[Line], at: int) -> Head | None:
         if name in values and name not in ("to", "cc", "bcc") and name in MAIL_FIELDS:
             break
         if name in MAIL_FIELDS or (name and not spaced and _is_amid_headers(lines, stop)):
-            line, found = lines[following], FIELD.match(lines[following].text)
+            line, found = lines[following], HEADER_NAME.match(lines[following].text)
             assert found
             words, label = line.cut(found.end()), line.cut(*found.span("name"))
             blocks.append(Block("header", [words] if words.text else [], label=label))
@@ -105,7 +105,7 @@ def _headers(lines: list[Line], at: int) -> Head | None:
 
 
 def _field(lines: list[Line], at: int) -> str:
-    found = at < len(lines) and FIELD.match(lines[at].text)
+    found = at < len(lines) and HEADER_NAME.match(lines[at].text)
     return found["name"].lower().replace(" ", "-") if found else ""
 
 

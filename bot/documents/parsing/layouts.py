@@ -32,13 +32,13 @@ TRAILING = re.compile(
     rf"(?:(?P<bracketed>[\[(]{STAMP}[\])]):?(?:\s|$)|{STAMP}(?::\s|:?$))"
 )
 ALONE = re.compile(rf"(?:[—–]|{_BADGE})?\s*\[?{STAMP}\]?")
-LABEL = re.compile(
+SPEAKER_LABEL = re.compile(
     rf"(?:(?:[-*+•]|\d\d?[.)]) +)?(?:{_NICK.replace('name', 'nick')}"
     r"|(?<= )\[(?P<tag>[^\W\d][\w .'-]{1,30})\] "
     r"|(?P<name>\**[\w+@][^:\"<>\t`=!?;]{0,59}?) ?:(?!//)\**)"
 )
 TAGS = ("p", "br", "li", "td", "div")  # of HTML, which need not be closed
-GOES_ON = re.compile(r"(?:\.\.\.?|…)\s*")  # a scribe's mark for more from the same speaker
+LEADING_DOTS = re.compile(r"(?:\.\.\.?|…)\s*")  # a scribe's mark for more from the same speaker
 HAS_TIME = re.compile(r"\d[:.]\d\d")
 
 
@@ -69,7 +69,7 @@ def labelled(lines: list[Line]) -> Iterator[Opening]:
     for at in outside_code(lines):
         line = lines[at]
         has_mark = ":" in line.text[:70] or line.text[0] == "<" or "[" in line.text[:6]
-        label = has_mark and LABEL.match(line.text)
+        label = has_mark and SPEAKER_LABEL.match(line.text)
         if not label:
             continue
         name = _name(line, *label.span(label.lastgroup or 0))

@@ -10,12 +10,12 @@ from collections.abc import Callable
 from bot.documents.blocks import Block
 from bot.documents.lines import Line, runs_on
 from bot.documents.marks import ASIDE, ITEM, REMARKS, hashes, is_definition
-from bot.documents.parsing.layouts import GOES_ON
+from bot.documents.parsing.layouts import LEADING_DOTS
 from bot.documents.parsing.rows import table_at
 from bot.english.sentences import ends_sentence
 
 LABELLED = re.compile(r"\**[^\W\d][\w.'’-]{0,24}(?: [\w.'’-]{1,24}){0,3}\** ?:\**\s+\S")
-UNSEEN = {"<!--": "-->", "<script": "</script>", "<style": "</style>"}
+UNSEEN_ELEMENTS = {"<!--": "-->", "<script": "</script>", "<style": "</style>"}
 DEEPEST = 8  # quotations within quotations
 
 Found = tuple[list[Block], int] | None  # blocks, and the number of the line after them
@@ -74,7 +74,7 @@ def _code(lines: list[Line], at: int) -> Found:
         stop = _until(lines, at + 1, lambda text: text.startswith(fence) and not text.strip(fence))
         code = [line for line in lines[at + 1 : stop] if line.text]
         return [Block("code", code)] if code else [], stop + 1
-    for opening, closing in UNSEEN.items():
+    for opening, closing in UNSEEN_ELEMENTS.items():
         if text.startswith(opening) and (closing not in text or text.endswith(closing)):
             stop = _until(lines, at, lambda text: not text or closing in text)  # noqa: B023
             code = [line for line in lines[at : stop + 1] if line.text]
@@ -136,7 +136,7 @@ def _paragraph_end(lines: list[Line], first: int, hanging: bool) -> int:
         # A wrapped sentence can bring "12." or "Note:" to the start of a line.
         if (mark := ITEM.match(text)) and (hanging or not mid_sentence or not mark["number"]):
             break
-        if GOES_ON.match(text) or (LABELLED.match(text) and (label or not mid_sentence)):
+        if LEADING_DOTS.match(text) or (LABELLED.match(text) and (label or not mid_sentence)):
             break
         if not (wrapped or (hanging and lines[at].indent > lines[first].indent)):
             break

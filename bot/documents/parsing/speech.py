@@ -6,11 +6,11 @@ from collections.abc import Iterator
 
 from bot.documents.blocks import Block
 from bot.documents.lines import Line
-from bot.documents.parsing.layouts import LABEL, is_field, is_name
+from bot.documents.parsing.layouts import SPEAKER_LABEL, is_field, is_name
 from bot.english.sentences import ends_sentence
 
 TIMING = re.compile(r"\d\d?:\d\d?(?::\d\d?)?(?:[.,]\d{1,3})? +--> +\d")
-PARAGRAPH = 70  # words of one speaker, after which the next full stop ends a block
+BLOCK_WORDS = 70  # words of one speaker, after which the next full stop ends a block
 
 
 def cues(lines: list[Line]) -> list[Block] | None:
@@ -37,7 +37,7 @@ def cues(lines: list[Line]) -> list[Block] | None:
             plain = "".join(part.rpartition(">")[2] for part in line.text.split("<"))
             if not line.text or plain == last:  # rolling captions repeat a line
                 continue
-            if not words or words > (PARAGRAPH if ends_sentence(last) else 1.5 * PARAGRAPH):
+            if not words or words > (BLOCK_WORDS if ends_sentence(last) else 1.5 * BLOCK_WORDS):
                 blocks.append(Block("turn" if speaker else "paragraph", [], label=speaker))
                 blocks[-1].speaker, blocks[-1].turn = speaker, turn
                 words = 0
@@ -69,7 +69,7 @@ def _could_name(text: str, count: int) -> bool:
 
 def _label(line: Line) -> tuple[Line, Line] | None:
     line = line.cut(len(line.text) - len(line.text.removeprefix(">> ")))
-    label = LABEL.match(line.text)
+    label = SPEAKER_LABEL.match(line.text)
     if not label or not label["name"] or is_field(label["name"]):
         return None
     is_spaced = line.text[label.end() :][:1].isspace()

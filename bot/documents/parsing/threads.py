@@ -15,12 +15,12 @@ from bot.english.sentences import ends_sentence
 from bot.english.terms import words_of
 
 QUOTATION = re.compile(r"(?:\\?>[ \t]{0,3}){1,99}")
-REPLY = re.compile(r"(?i)(?:\[[^][]*\] *)*(?:re|fwd?|aw|sv) ?:")
+REPLY_SUBJECT = re.compile(r"(?i)(?:\[[^][]*\] *)*(?:re|fwd?|aw|sv) ?:")
 # Mail programs add links, pictures and stars to what they quote, and wrap it anew.
 UNCOMPARED = re.compile(r"<(?:mailto|https?|tel):[^<>]*>|\[(?:cid|image):[^][]*\]|[\W_]")
 PREAMBLE = 300  # words, past which a text that shows a mail's headers is not that mail
-NEAR = 200  # mails before and after a quotation, among which its original is looked for
-TELLING = 25  # letters, that two mails do not share by chance
+NEAR_MAILS = 200  # mails before and after a quotation, among which its original is looked for
+SURE_LETTERS = 25  # letters, that two mails do not share by chance
 ZONES = timedelta(hours=26)  # between two clocks, at most
 
 
@@ -63,11 +63,11 @@ def thread(text: str, lines: list[Line], before: int) -> list[Block]:
             mail.body += blocks
     _date(mails)
     for at, mail in sorted(enumerate(mails), key=lambda each: each[1].level):
-        mail.original = _original(mail, mails[max(at - NEAR, 0) : at + NEAR])
+        mail.original = _original(mail, mails[max(at - NEAR_MAILS, 0) : at + NEAR_MAILS])
     for turn, mail in enumerate(_in_order(mails)):
         mail.turn = turn
     for at, mail in enumerate(mails):
-        _credit(mail, mails[max(at - NEAR, 0) : at + NEAR])
+        _credit(mail, mails[max(at - NEAR_MAILS, 0) : at + NEAR_MAILS])
     heads = [block for mail in mails if mail.head for block in mail.head.blocks]
     return sorted([*heads, *(b for mail in mails for b in mail.body)], key=lambda b: b.start)
 
@@ -155,7 +155,7 @@ def _heads(lines: list[Line], depths: list[int]) -> dict[int, Head]:
                 continue
         if not heads and not head.sender:
             continue
-        is_shown = head.form == "mail" and not heads and not REPLY.match(head.subject)
+        is_shown = head.form == "mail" and not heads and not REPLY_SUBJECT.match(head.subject)
         if is_shown and sum(line.text.count(" ") + 1 for line in lines[:at]) > PREAMBLE:
             return {}
         heads[at], stop = head, head.stop
@@ -188,7 +188,7 @@ def _date(mails: list[Mail]) -> None:
 
 
 def _is_reply(mail: Mail) -> bool:
-    return bool(mail.head and REPLY.match(mail.head.subject))
+    return bool(mail.head and REPLY_SUBJECT.match(mail.head.subject))
 
 
 def _letters(text: str) -> str:
@@ -221,8 +221,9 @@ def _original(mail: Mail, near: list[Mail]) -> Mail | None:
         if apart or not (same_time or mail.level):
             continue
         shared = sum(len(probe) for probe in probes if probe in other.letters)
-        is_sure = shared >= TELLING or (shared and (same_time or other.letters == mail.letters))
-        score = shared + TELLING if same_time else shared
+        is_same = same_time or other.letters == mail.letters
+        is_sure = shared >= SURE_LETTERS or (shared and is_same)
+        score = shared + SURE_LETTERS if same_time else shared
         if is_sure and score > most:
             best, most = other, score
     return best
@@ -257,7 +258,7 @@ def _credit(mail: Mail, near: list[Mail]) -> None:
     for block in mail.body:
         lines = [_letters(line.text) for line in block.lines]
         holders = [mail.original] if mail.original else []
-        if sum(map(len, lines)) >= TELLING:
+        if sum(map(len, lines)) >= SURE_LETTERS:
             holders += earlier
         holder = next((m for m in holders if all(line in m.letters for line in lines)), None)
         writer = holder or first
@@ -266,7 +267,7 @@ def _credit(mail: Mail, near: list[Mail]) -> None:
         elif mail.original and not first.level and _is_same_time(mail, first):
             # What a copy has beyond a whole original was typed into it by whoever answered.
             unmarked = mail.quoter and mail.depth == mail.quoter.depth
-            if unmarked and not block.furniture and lines[0][:TELLING] not in first.letters:
+            if unmarked and not block.furniture and lines[0][:SURE_LETTERS] not in first.letters:
                 writer = answerer
             else:
                 block.furniture = True

@@ -8,13 +8,13 @@ from bot.documents.blocks import Block
 from bot.documents.lines import NARROWEST, Line, runs_on
 from bot.documents.marks import ITEM, hashes
 from bot.documents.parsing.chats import Chat, is_personal
-from bot.documents.parsing.layouts import GOES_ON, LABEL, is_name
+from bot.documents.parsing.layouts import LEADING_DOTS, SPEAKER_LABEL, is_name
 from bot.documents.parsing.markup import blocks_of
 from bot.documents.parsing.stamps import DATE, STAMP
 from bot.english.correspondence import EDITED, NOTICE, PLACEHOLDER
 from bot.english.sentences import ends_sentence
 
-LONG = 40  # words of a paragraph, after which a speaker is likely to go on in another
+LONG_WORDS = 40  # words of a paragraph, after which a speaker is likely to go on in another
 LONGEST_LAST = 1000  # characters
 DIVIDER = re.compile(rf"[-—–\s]*(?:(?:Day changed|Log \w+) .*|\[?{STAMP}\]?|{DATE})[-—–\s]*")
 IRC_NOTICE = re.compile(r"(?:\*\*\*|-!-|-->|<--|===) ")
@@ -74,7 +74,7 @@ def _is_wrapped(lines: list[Line], at: int) -> bool:
     text = lines[at].text
     if not (text and lines[at - 1].text) or text[0] in "#>|`" or ITEM.match(text):
         return False
-    return not GOES_ON.match(text) and runs_on(lines, at)
+    return not LEADING_DOTS.match(text) and runs_on(lines, at)
 
 
 def _posted(chat: Chat, words: Line, below: list[Line]) -> tuple[list[Block], list[Block]]:
@@ -162,25 +162,25 @@ def _belongs(
     chat: Chat, head: Line, before: Block, block: Block, line: Line, adjoins: bool
 ) -> bool:
     text = block.text
-    if GOES_ON.match(text):
+    if LEADING_DOTS.match(text):
         return True
     if block.is_heading or block.kind in ("gap", "quote") or text[0] + text[-1] in ("[]", "()"):
         return False
     if _is_notice(text):
         return False
-    label = LABEL.match(text)
+    label = SPEAKER_LABEL.match(text)
     if label and label["name"] and (label["name"].count(" ") < 3 or is_name(label["name"])):
         return False
     if ITEM.match(head.text):
         return line.indent > head.indent or (adjoins and block.kind == "paragraph")
     if before.text.endswith(":") or (adjoins and (chat.dense or before.kind == "item")):
         return True
-    goes_on = is_personal(text) or before.text.count(" ") >= LONG
+    goes_on = is_personal(text) or before.text.count(" ") >= LONG_WORDS
     return chat.dense and block.kind == "paragraph" and ends_sentence(text) and goes_on
 
 
 def _cut_dots(block: Block) -> bool:
-    dots = GOES_ON.match(block.lines[0].text)
+    dots = LEADING_DOTS.match(block.lines[0].text)
     if dots and (words := block.lines[0].cut(dots.end())).text:
         block.lines[0] = words
     return bool(dots)

@@ -7,7 +7,7 @@ from bot.reading.html.tree import BLOCKS, HEADINGS, Element
 from bot.reading.limits import check_length
 
 MAX_SPAN = 1000  # as in browsers
-LABEL, LONG_CELL = 40, 400  # characters
+LONGEST_TERM, LONG_CELL = 40, 400  # characters
 
 
 class Converter:
@@ -112,7 +112,8 @@ def _with_values(blocks: list[str]) -> list[str]:
     """A short label such as "Editor:" goes on one line with its value."""
     found: list[str] = []
     for block in blocks:
-        if found and len(found[-1]) < LABEL and found[-1].endswith(":") and block[0].isalnum():
+        is_term = found and len(found[-1]) < LONGEST_TERM and found[-1].endswith(":")
+        if is_term and block[0].isalnum():
             found[-1] += f" {block}"
         else:
             found.append(block)

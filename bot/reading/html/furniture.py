@@ -15,7 +15,7 @@ SIDE_CLASSES = word_set(
     "share sharing social newsletter subscribe signup cookie consent modal popup "
     "caption credit byline"
 )
-PASSAGE = 60  # characters outside links that make a block running text
+LEAST_PROSE = 60  # characters outside links that make a block running text
 MAIN_SHARE = 0.7
 
 
@@ -64,7 +64,7 @@ def _measure(element: Element) -> int:
     """Set `prose` throughout. Returns the characters that count towards the enclosing block."""
     loose = sum(len(c.strip()) if isinstance(c, str) else _measure(c) for c in element.children)
     element.prose = sum(child.prose for child in element.elements())
-    if element.tag in BLOCKS and loose >= PASSAGE:
+    if element.tag in BLOCKS and loose >= LEAST_PROSE:
         element.prose += loose
     if element.furniture:
         element.prose = 0

@@ -20,7 +20,7 @@ BLOCKS = (
     | word_set("p pre blockquote ul ol menu li dl dt dd hr address nav figcaption details summary")
     | word_set("table caption thead tbody tfoot tr td th fieldset legend hgroup dialog")
 )
-UNSEEN = word_set("script style template svg canvas iframe object video audio select title rp")
+UNSEEN_TAGS = word_set("script style template svg canvas iframe object video audio select title rp")
 NESTING_TAG = re.compile(
     r"(?i)<(/?)(?:div|span|font|[biu]|em|strong|center|section|blockquote|table|[oud]l)[\s>]"
 )
@@ -122,6 +122,6 @@ def _copy(source: Any, struck_nodes: set[int]) -> Element:
 
 
 def _is_unseen(element: Element) -> bool:
-    if element.tag in UNSEEN or element.has_style("display:none", "visibility:hidden"):
+    if element.tag in UNSEEN_TAGS or element.has_style("display:none", "visibility:hidden"):
         return True
     return "hidden" in element.attributes and element.get("hidden") != "until-found"

@@ -6,7 +6,7 @@ from itertools import pairwise
 import cv2
 import numpy as np
 
-from bot.reading.ocr.models import Reading
+from bot.reading.ocr.models import Transcript
 
 TALL = re.compile(r"[A-Z\dbdfhkl]")
 TALL_HEIGHT, SHORT_HEIGHT = 0.7, 0.5  # of letters above the baseline, as shares of the font size
@@ -43,13 +43,13 @@ class Ink:
         height = float(np.quantile(self._heights, 1 - (tall or 1) / 2))
         return max(height / (TALL_HEIGHT if tall else SHORT_HEIGHT), 0.3)
 
-    def words(self, reading: Reading) -> list[tuple[str, float, float]]:
+    def words(self, transcript: Transcript) -> list[tuple[str, float, float]]:
         """Each with its edges, as shares of the width. Two part at the widest gap between them."""
-        found = list(re.finditer(r"\S+", reading.text))
+        found = list(re.finditer(r"\S+", transcript.text))
         columns = self._columns if len(self._columns) else np.array([0, 1])
         edges = [columns[0]]
         for word, following in pairwise(found):
-            last, first = reading.places[word.end() - 1], reading.places[following.start()]
+            last, first = transcript.places[word.end() - 1], transcript.places[following.start()]
             between = np.array([last, *columns[(columns > last) & (columns < first)], first])
             widest = np.diff(between).argmax()
             edges += [between[widest], between[widest + 1]]

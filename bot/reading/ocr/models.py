@@ -20,7 +20,7 @@ MOST_LINES = 3000
 INK, LEAST_SCORE, GROWTH = 0.3, 0.5, 1.6
 
 
-class Line(NamedTuple):
+class LineBox(NamedTuple):
     """A rectangle in a picture. A point is x + yj, in pixels from the top left."""
 
     centre: complex
@@ -33,18 +33,18 @@ class Line(NamedTuple):
         offset = (x - 0.5) * self.width + (y - 0.5) * self.height * 1j
         return self.centre + self.direction * offset
 
-    def turned(self, quarters: int) -> "Line":
+    def turned(self, quarters: int) -> "LineBox":
         sides = (self.height, self.width) if quarters % 2 else (self.width, self.height)
-        return Line(self.centre, self.direction * 1j**quarters, *sides)
+        return LineBox(self.centre, self.direction * 1j**quarters, *sides)
 
 
-class Reading(NamedTuple):
+class Transcript(NamedTuple):
     text: str
     places: np.ndarray  # [characters]: where each stands, as a share of the line's width
     confidence: float
 
 
-def detect(picture: np.ndarray, pixels: float) -> list[Line]:
+def detect(picture: np.ndarray, pixels: float) -> list[LineBox]:
     """The lines of a grey picture, which is looked at in about so many pixels."""
     scale = min(math.sqrt(pixels / picture.size), 2)
     size = [max(round(side * scale / 32), 1) * 32 for side in picture.shape[::-1]]
@@ -60,12 +60,12 @@ def detect(picture: np.ndarray, pixels: float) -> list[Line]:
         centre, (a, b), degrees = cv2.minAreaRect((outline * back).astype(np.float32))
         margin = GROWTH * a * b / (a + b)
         direction = complex(math.cos(math.radians(degrees)), math.sin(math.radians(degrees)))
-        line = Line(complex(*centre), direction, a + margin, b + margin)
+        line = LineBox(complex(*centre), direction, a + margin, b + margin)
         lines.append(line if a >= b else line.turned(1))
     return lines
 
 
-def recognize(strip: np.ndarray) -> Reading:
+def recognize(strip: np.ndarray) -> Transcript:
     """Of one line, upright and `HEIGHT` high."""
     chances = _run(RECOGNIZER, strip)  # [steps, characters]; the first is CTC's blank
     best = chances.argmax(1)
@@ -74,7 +74,7 @@ def recognize(strip: np.ndarray) -> Reading:
     text = "".join(_alphabet()[index] for index in best[steps])
     letters = steps[best[steps] != len(_alphabet()) - 1]
     confidence = float(chances[letters, best[letters]].mean()) if len(letters) else 0
-    return Reading(text, (steps + 0.5) * STRIDE / strip.shape[1], confidence)
+    return Transcript(text, (steps + 0.5) * STRIDE / strip.shape[1], confidence)
 
 
 def _run(model: str, picture: np.ndarray) -> np.ndarray:

@@ -12,7 +12,7 @@ from pypdfium2 import PdfMatrix, raw
 
 from bot.reading import markdown
 from bot.reading.markdown import TICKED, UNTICKED
-from bot.reading.pdf.forms import REACH, Field, field_at
+from bot.reading.pdf.forms import LABEL_REACH, Field, field_at
 from bot.reading.pdf.phrases import Phrase, Rect
 
 DEEPEST = 4  # groups of objects within groups
@@ -103,7 +103,7 @@ def tick_boxes(page: Any, turn: complex, found: list[Rect], runs: list[Phrase]) 
     boxes: list[Rect] = []
     for shape in sorted(filter(_is_square, found), key=lambda shape: -shape.width):
         level = (run for run in lines.at(shape) if any(map(str.isalpha, run.text)))
-        labelled = any(-REACH * run.size < run.overlap(shape) < 1 for run in level)
+        labelled = any(-LABEL_REACH * run.size < run.overlap(shape) < 1 for run in level)
         if labelled and not any(_holds(box, shape) for box in boxes):
             boxes.append(shape)
     if len(boxes) < 2 or max(page.get_size()) > MOST_SIDE:

@@ -9,7 +9,7 @@ from bot.reading.pdf import pdfium
 from bot.reading.pdf.phrases import Phrase, Rect, Word
 
 BLANK = " _.…"  # what a line to write on is made of
-REACH = 2.5  # font sizes from a tick's box to its label
+LABEL_REACH = 2.5  # font sizes from a tick's box to its label
 
 
 class Field(NamedTuple):
@@ -56,7 +56,7 @@ def _with_value(words: list[Phrase], line: list[Phrase], value: Phrase) -> list[
     if after:
         following = min(after, key=lambda word: word.left)
         at = places.index(id(following))
-        if following.left - value.right < REACH * value.size:
+        if following.left - value.right < LABEL_REACH * value.size:
             value.right = following.left
     if before:
         last = max(before, key=lambda word: word.left)

@@ -7,15 +7,15 @@ from itertools import pairwise, takewhile
 from bot.documents.marks import section_depth
 from bot.english.words import LETTERS
 from bot.reading import markdown
-from bot.reading.pdf.paragraphs import Body, Box, is_set_apart
+from bot.reading.pdf.paragraphs import BodyStyle, Box, is_set_apart
 
-MOST_WORDS, TITLE_WORDS = 25, 40
+LONGEST_HEADING, TITLE_WORDS = 25, 40
 BOLD_WORDS = 14
 PROSE_WORDS = 10
 CAPTION = re.compile(r"\w+\.? \d")  # "Table 2", "Fig. 3"
 
 
-def mark(pages: list[list[Box]], body: Body) -> None:
+def mark(pages: list[list[Box]], body: BodyStyle) -> None:
     for page in pages:
         for box in page:
             if box.kind in ("paragraph", "item") and _stands_out(box, body):
@@ -30,9 +30,9 @@ def mark(pages: list[list[Box]], body: Body) -> None:
         box.level = min(depth + 2, 6)
 
 
-def _stands_out(box: Box, body: Body) -> bool:
+def _stands_out(box: Box, body: BodyStyle) -> bool:
     text, size = box.text, box.lines[0].size
-    if (words := len(text.split())) > MOST_WORDS:
+    if (words := len(text.split())) > LONGEST_HEADING:
         return False
     worded = any(len(word) > (1 if word.isupper() else 2) for word in LETTERS.findall(text))
     if not worded or text.endswith((",", ";")) or not text[0].isalnum():
@@ -44,7 +44,7 @@ def _stands_out(box: Box, body: Body) -> bool:
     return all(line.bold for line in box.lines)
 
 
-def _mark_by_face(boxes: list[Box], body: Body) -> None:
+def _mark_by_face(boxes: list[Box], body: BodyStyle) -> None:
     """Journals' fonts have names that do not tell bold from light.
 
     There a section's name is a short box in a font that is not the body's, above its prose.
@@ -62,7 +62,7 @@ def _mark_by_face(boxes: list[Box], body: Body) -> None:
             box.kind = "heading"
 
 
-def _is_name(box: Box, body: Body) -> bool:
+def _is_name(box: Box, body: BodyStyle) -> bool:
     if not is_set_apart(box, body) or len(box.rows[0]) > 1 or box.lines[0].size < 0.75 * body.size:
         return False
     text = box.text
@@ -70,7 +70,7 @@ def _is_name(box: Box, body: Body) -> bool:
     return short and text[0].isupper() and text[-1].isalnum() and not CAPTION.match(text)
 
 
-def _mark_front(first: list[Box], body: Body) -> None:
+def _mark_front(first: list[Box], body: BodyStyle) -> None:
     """A paper's title may be long. Its authors are known by the marks of their addresses."""
     for box in takewhile(lambda box: not _is_body(box, body), first):
         large = box.lines[0].size > 1.6 * body.size
@@ -81,7 +81,7 @@ def _mark_front(first: list[Box], body: Body) -> None:
             box.kind = "paragraph"
 
 
-def _is_body(box: Box, body: Body) -> bool:
+def _is_body(box: Box, body: BodyStyle) -> bool:
     """Prose that is neither a title nor small print."""
     return _is_prose(box) and 0.8 * body.size <= box.lines[0].size <= 1.6 * body.size
 
@@ -106,7 +106,7 @@ def _join_chapter_names(page: list[Box]) -> None:
         page[0].lines += page.pop(1).lines
 
 
-def _title(first: list[Box], later: list[Box], body: Body) -> Box | None:
+def _title(first: list[Box], later: list[Box], body: BodyStyle) -> Box | None:
     """The largest heading above the first prose, if it is on a cover or no other is as large."""
     front = list(takewhile(lambda box: not _is_body(box, body), first))
     title = max(_headings([front]), key=lambda box: box.lines[-1].size, default=None)

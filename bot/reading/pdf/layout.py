@@ -15,16 +15,16 @@ from bot.english.hyphens import Hyphens
 from bot.reading import markdown
 from bot.reading.pdf import columns, headings, margins, paragraphs
 from bot.reading.pdf.page import NO_LETTER, Page
-from bot.reading.pdf.paragraphs import Part
+from bot.reading.pdf.paragraphs import Written
 from bot.reading.pdf.phrases import Phrase, Word
 
-TAG = re.compile(r"</?(?:sup|aside)>")
+MARK_TAG = re.compile(r"</?(?:sup|aside)>")
 LETTER = re.compile(r"[^\W_]")
 DISPLACED = 500  # characters
 
 
 def written(pages: list[Page], boxes: bool) -> Paged:
-    body = paragraphs.Body.of([phrase for page in pages for phrase in page.phrases])
+    body = paragraphs.BodyStyle.of([phrase for page in pages for phrase in page.phrases])
     edges = margins.take(pages, body.size)
     regions = [columns.regions(page.phrases) for page in pages]
     body = body.with_leading(region for page in regions for region in page)
@@ -38,8 +38,8 @@ def written(pages: list[Page], boxes: bool) -> Paged:
     parts = [
         [
             _aside(head),
-            Part([markdown.not_read(f"page {number} {page.fault}")] if page.fault else [], []),
-            Part([_recognized(scans)] if [number] == scans[:1] else [], []),
+            Written([markdown.not_read(f"page {number} {page.fault}")] if page.fault else [], []),
+            Written([_recognized(scans)] if [number] == scans[:1] else [], []),
             *paragraphs.written(own, hyphens),
             _aside(page.asides + foot),
         ]
@@ -56,11 +56,11 @@ def _recognized(numbers: list[int]) -> str:
     return markdown.note(f"{pages} recognized by OCR, so words and figures there may be wrong")
 
 
-def _aside(lines: list[Phrase]) -> Part:
-    return Part(markdown.aside(markdown.paragraph(line.text) for line in lines), lines)
+def _aside(lines: list[Phrase]) -> Written:
+    return Written(markdown.aside(markdown.paragraph(line.text) for line in lines), lines)
 
 
-def _boxes(text: str, pages: list[list[Part]]) -> Boxes:
+def _boxes(text: str, pages: list[list[Written]]) -> Boxes:
     found: list[tuple[int, int, Word]] = []
     at = 0
     for part in (part for page in pages for part in page):
@@ -79,7 +79,7 @@ def _boxes(text: str, pages: list[list[Part]]) -> Boxes:
 
 def _find(words: list[Word], text: str) -> Iterator[tuple[int, int, Word]]:
     """Each word's span. A bullet, a leader's dots or the hyphen of a broken word may be gone."""
-    text = TAG.sub(lambda tag: " " * len(tag[0]), text)
+    text = MARK_TAG.sub(lambda tag: " " * len(tag[0]), text)
     at, taken = 0, bytearray(len(text))
     for word in words:
         whole = markdown.line(NO_LETTER.sub("", word.text))

@@ -11,7 +11,7 @@ from bot.reading.pdf.columns import is_prose
 from bot.reading.pdf.page import Page
 from bot.reading.pdf.phrases import Phrase, Row
 
-MOST_ROWS, MOST_SIDE_HEADS = 3, 6
+MARGIN_ROWS, MOST_SIDE_HEADS = 3, 6
 MARGIN = 0.19  # of a page's height
 PAGE_NUMBER = re.compile(r"(?i)\W*(page )?(\d{1,4}|[ivx]{1,6})( ?(of|/) ?\d+)?\W*")
 
@@ -106,7 +106,7 @@ def _edges(page: Page, body_size: float) -> tuple[list[Row], list[Row]]:
 
 def _outermost(rows: list[Row], edge: float, reach: float, body_size: float) -> list[Row]:
     count = 0
-    for n, row in enumerate(rows[:MOST_ROWS], 1):
+    for n, row in enumerate(rows[:MARGIN_ROWS], 1):
         line = phrases.joined(row)
         if abs(line.base - edge) > reach or line.size > 1.15 * body_size:
             break

@@ -15,12 +15,12 @@ from bot.reading.pdf import phrases, tables
 from bot.reading.pdf.phrases import Phrase, Row
 
 LEADER = re.compile(r"(?: ?\.){5,} ?(?=\w{1,9}$)")  # the dots in a table of contents
-PASSAGE = 1500  # characters
-NEARBY = 3  # rows above and below that show how long a full line is
+ENOUGH_BODY = 1500  # characters
+NEAR_ROWS = 3  # rows above and below that show how long a full line is
 
 
 @dataclass(frozen=True)
-class Body:
+class BodyStyle:
     """How a document sets its running text."""
 
     size: float
@@ -29,18 +29,18 @@ class Body:
     leading: dict[float, float] = field(default_factory=dict)  # by font size
 
     @classmethod
-    def of(cls, found: list[Phrase]) -> "Body":
+    def of(cls, found: list[Phrase]) -> "BodyStyle":
         letters: Counter[float] = Counter()
         for phrase in found:
             letters[phrase.size] += len(phrase.text)
         # A paper's references or footnotes may be longer than its body.
         most = max(letters.values(), default=0)
-        enough = min(most, max(most / 3, PASSAGE))
+        enough = min(most, max(most / 3, ENOUGH_BODY))
         size = max((size for size, count in letters.items() if count >= enough), default=0)
         face = phrases.commonest((s.face, len(s.text)) for s in found if s.face and s.size == size)
         return cls(size, sum(len(s.text) * (1 if s.mono else -4) for s in found) > 0, face or "")
 
-    def with_leading(self, regions: Iterable[list[Row]]) -> "Body":
+    def with_leading(self, regions: Iterable[list[Row]]) -> "BodyStyle":
         steps: dict[float, list[tuple[float, float]]] = {}
         for region in regions:
             for (above, *_), (below, *_) in pairwise(region):
@@ -63,14 +63,14 @@ class Box:
         return " ".join(line.text for line in self.lines)
 
 
-class Part(NamedTuple):
+class Written(NamedTuple):
     """Blocks of Markdown, and the lines that they were written from."""
 
     blocks: list[str]
     lines: list[Phrase]
 
 
-def boxes(regions: list[list[Row]], body: Body) -> list[Box]:
+def boxes(regions: list[list[Row]], body: BodyStyle) -> list[Box]:
     """A page's boxes in reading order, its footnotes last."""
     found: list[Box] = []
     notes: list[Box] = []
@@ -89,7 +89,7 @@ def boxes(regions: list[list[Row]], body: Body) -> list[Box]:
     return found + notes
 
 
-def _is_label(box: Box, body: Body) -> bool:
+def _is_label(box: Box, body: BodyStyle) -> bool:
     """A tick or a legend of a chart, or a scrap of a formula."""
     words = sum(len(word) > 1 and word.isalpha() for word in box.text.split())
     return len(box.text) < 3 or (box.lines[0].size < 0.8 * body.size and words < 3)
@@ -109,7 +109,7 @@ def mend_page_breaks(pages: list[list[Box]]) -> None:
 
 def continue_tables(pages: list[list[Box]]) -> None:
     """Where a table runs over a page, what follows is bare rows, without a repeated header."""
-    columns: list[tables.Column] = []
+    columns: list[tables.Extent] = []
     header: list[list[str]] = []
     for page in pages:
         if columns and page and len(page[0].lines) == 1 and len(page[0].rows[0]) > 1:
@@ -158,7 +158,7 @@ def _runs_over(last: Box, first: Box) -> bool:
     return below.text[0].islower() or (full and len(first.lines) > 1)
 
 
-def _region(rows: list[Row], body: Body, marks: set[str]) -> Iterator[Box]:
+def _region(rows: list[Row], body: BodyStyle, marks: set[str]) -> Iterator[Box]:
     lines = [phrases.joined(row) for row in rows]
     right = max(line.right for line in lines)
     listing = sum(bool(LEADER.search(line.text[-40:])) for line in lines) > 2
@@ -167,7 +167,7 @@ def _region(rows: list[Row], body: Body, marks: set[str]) -> Iterator[Box]:
     while index < len(rows):
         line = lines[index]
         kind = "contents" if listing and line.text[-1].isdigit() else _kind(line, body, marks)
-        nearby = lines[max(0, index - NEARBY) : index + NEARBY]
+        nearby = lines[max(0, index - NEAR_ROWS) : index + NEAR_ROWS]
         count = 0 if kind in ("code", "contents") else tables.extent(rows, index)
         if count:
             kind = "table"
@@ -187,7 +187,7 @@ def _region(rows: list[Row], body: Body, marks: set[str]) -> Iterator[Box]:
         yield box
 
 
-def _kind(line: Phrase, body: Body, marks: set[str]) -> str:
+def _kind(line: Phrase, body: BodyStyle, marks: set[str]) -> str:
     if LEADER.search(line.text[-40:]):
         return "contents"
     if line.mono and not body.mono:
@@ -215,7 +215,9 @@ def _has_ended(line: Phrase) -> bool:
     return ends_sentence(text, ".!?:")
 
 
-def _continues(box: Box, line: Phrase, kind: str, body: Body, edges: tuple[float, float]) -> bool:
+def _continues(
+    box: Box, line: Phrase, kind: str, body: BodyStyle, edges: tuple[float, float]
+) -> bool:
     above = box.lines[-1]
     step = (line.base - above.base) / body.leading.get(line.size, 1.3 * line.size)
     if box.kind == "code":
@@ -244,7 +246,7 @@ def _continues(box: Box, line: Phrase, kind: str, body: Body, edges: tuple[float
     return _is_full(above, line, ended, *edges) and not (ended and _is_indented(box, line))
 
 
-def is_set_apart(box: Box, body: Body) -> bool:
+def is_set_apart(box: Box, body: BodyStyle) -> bool:
     """Whether it is a line or two, all in a font that is not the body's, as a long heading is."""
     faces = {line.face for line in box.lines[:3]}
     return len(box.lines) < 3 and len(faces) == 1 and faces.isdisjoint(("", body.face))
@@ -274,16 +276,16 @@ def _spaced(row: Row) -> Phrase:
     return replace(phrases.joined(row), text=text)
 
 
-def written(page: list[Box], hyphens: Hyphens) -> Iterator[Part]:
+def written(page: list[Box], hyphens: Hyphens) -> Iterator[Written]:
     for kind, group in groupby(page, lambda box: box.kind):
         run = list(group)
         if kind == "item":
-            yield Part([markdown.items(_items(run, hyphens))], _lines(run))
+            yield Written([markdown.items(_items(run, hyphens))], _lines(run))
         elif kind in ("contents", "label"):
             texts = (markdown.paragraph(LEADER.sub(" ... ", box.text)) for box in run)
-            yield Part(markdown.aside(texts), _lines(run))
+            yield Written(markdown.aside(texts), _lines(run))
         else:
-            yield from (Part(_written(box, hyphens), _lines([box])) for box in run)
+            yield from (Written(_written(box, hyphens), _lines([box])) for box in run)
 
 
 def _lines(run: list[Box]) -> list[Phrase]:

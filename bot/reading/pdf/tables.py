@@ -12,7 +12,7 @@ STAGGERED, WRAPPED, ROW_GAP = 0.8, 1.6, 3.5
 NAME_LINES = 3  # of a column's name
 LEAST_GUTTER = 3  # points
 
-Column = tuple[float, float]  # its left and right edge
+Extent = tuple[float, float]  # its left and right edge
 
 
 def extent(rows: list[Row], start: int) -> int:
@@ -41,8 +41,8 @@ def extent(rows: list[Row], start: int) -> int:
     return end - start if full > 2 or (full == 2 and widest > 2) else 0
 
 
-def columns_of(rows: list[Row]) -> list[Column]:
-    columns: list[Column] = []
+def columns_of(rows: list[Row]) -> list[Extent]:
+    columns: list[Extent] = []
     for row in sorted(rows, key=len, reverse=True):  # a merged cell must not join two columns
         columns = _columns(columns, [phrase for phrase in row if len(_under(phrase, columns)) < 2])
     # A name may stand wholly beside its column's figures, where the two are aligned differently.
@@ -59,7 +59,7 @@ def columns_of(rows: list[Row]) -> list[Column]:
     return columns
 
 
-def cells(rows: list[Row], columns: list[Column]) -> list[list[Row]]:
+def cells(rows: list[Row], columns: list[Extent]) -> list[list[Row]]:
     """The lines of each cell of each of the table's rows."""
     table = []
     for group in _grouped(rows, columns):
@@ -77,7 +77,7 @@ def line_up(row: Row, other: Row) -> bool:
     return len(_columns([], row + other)) == len(other) > 1
 
 
-def continued(rows: list[Row], columns: list[Column]) -> list[Column]:
+def continued(rows: list[Row], columns: list[Extent]) -> list[Extent]:
     """The columns of the page before, as these rows go on in them. Nothing if they do not.
 
     Left and right pages may have different margins.
@@ -95,7 +95,7 @@ def _step(above: Row, row: Row) -> float:
     return (row[0].base - above[0].base) / row[0].size
 
 
-def _under(phrase: Phrase, columns: list[Column]) -> list[int]:
+def _under(phrase: Phrase, columns: list[Extent]) -> list[int]:
     return [
         i for i, (start, end) in enumerate(columns) if phrase.left <= end and start <= phrase.right
     ]
@@ -124,8 +124,8 @@ def _goes_on(row: Row) -> bool:
     return any(phrase.text[0].islower() for phrase in row)
 
 
-def _columns(columns: list[Column], row: Row) -> list[Column]:
-    merged: list[Column] = []
+def _columns(columns: list[Extent], row: Row) -> list[Extent]:
+    merged: list[Extent] = []
     for left, right in sorted([*columns, *((phrase.left, phrase.right) for phrase in row)]):
         if merged and left < merged[-1][1] + LEAST_GUTTER:
             merged[-1] = merged[-1][0], max(merged[-1][1], right)
@@ -134,7 +134,7 @@ def _columns(columns: list[Column], row: Row) -> list[Column]:
     return merged
 
 
-def _grouped(rows: list[Row], columns: list[Column]) -> list[Row]:
+def _grouped(rows: list[Row], columns: list[Extent]) -> list[Row]:
     """The phrases of each of the table's rows, which may take several lines."""
     groups: list[Row] = []
     for group in _as_drawn(rows, columns):
@@ -148,7 +148,7 @@ def _grouped(rows: list[Row], columns: list[Column]) -> list[Row]:
     return groups
 
 
-def _as_drawn(rows: list[Row], columns: list[Column]) -> list[Row]:
+def _as_drawn(rows: list[Row], columns: list[Extent]) -> list[Row]:
     """Most files draw a table cell by cell, so a row ends where the drawing turns back."""
     drawn = sorted((phrase for row in rows for phrase in row), key=lambda phrase: phrase.order)
     groups = [drawn[:1]]

@@ -16,7 +16,7 @@ from bot.reading.pdf import pdfium
 from bot.reading.pdf.phrases import GAP, SLANT, Phrase, Word
 
 # In fonts' names. The short ones are TeX's, and ".B" is a journal's.
-BOLD = re.compile(r"(?i)bold|black|heavy|demi|-medi(?!um)|cmbx|sfbx|ecbx|ssbx|cmb1|\.bi?\b")
+BOLD_FONT = re.compile(r"(?i)bold|black|heavy|demi|-medi(?!um)|cmbx|sfbx|ecbx|ssbx|cmb1|\.bi?\b")
 MONO = re.compile(r"(?i)mono(?!type)|courier|consol|menlo|typewriter|nimbusmon|(cm|sf|ec|tx|sl)tt")
 WINGDINGS = re.compile(r"(?i)wingdings(?![ -]?[23])")
 # That font's boxes, by their places in it. Word moves those into the private range.
@@ -26,8 +26,8 @@ BOXES |= {0xF000 + code: box for code, box in BOXES.items()}
 TEX_LIGATURES = dict(zip("\x0b\x0c\x0e\x0f\x1b\x1c\x1d\x1e\x1f", "ﬀﬁﬃﬄﬀﬁﬂﬃﬄ", strict=True))
 TEX_LIGATURE = re.compile("[{}](?:(?<=[a-z].)|(?=[a-z]))".format("".join(TEX_LIGATURES)))
 # PDFium writes a hyphen at a line's end as U+0002 or U+FFFE.
-WORD = re.compile(r"_+|[^\s_\x02\ufffe]+[\x02\ufffe]?")  # a form's blank is a word of its own
-LETTERS = str.maketrans(
+PIECE = re.compile(r"_+|[^\s_\x02\ufffe]+[\x02\ufffe]?")  # a form's blank is a word of its own
+SPELLED_OUT = str.maketrans(
     dict.fromkeys("\x02\ufffe\xad\u2010", "-")
     | dict(zip("ﬀﬁﬂﬃﬄ", ["ff", "fi", "fl", "ffi", "ffl"], strict=True))
 )
@@ -77,7 +77,7 @@ class TextLayer:
         self._x, self._y = ctypes.c_double(), ctypes.c_double()
         self._matrix, self._name = raw.FS_MATRIX(), ctypes.create_string_buffer(256)
         self._fonts: dict[int, Font] = {}
-        self._pieces = self._find_pieces() if WORD.search(self._characters) else None
+        self._pieces = self._find_pieces() if PIECE.search(self._characters) else None
 
     def runs(self, boxes: bool, singly: bool = False) -> dict[complex, list[Phrase]]:
         """By the way that they run. With `boxes` a run has its words, and `singly` just one."""
@@ -106,7 +106,7 @@ class TextLayer:
         return found
 
     def _find_pieces(self) -> Pieces:
-        spans = chain.from_iterable(map(re.Match.span, WORD.finditer(self._characters)))
+        spans = chain.from_iterable(map(re.Match.span, PIECE.finditer(self._characters)))
         starts, ends = np.fromiter(spans, int).reshape(-1, 2).T
         owners = self._owners(starts)
         lasts = np.flatnonzero(np.append(owners[1:] != owners[:-1], True))  # of each object
@@ -170,7 +170,8 @@ class TextLayer:
         text = self._characters[start:end]
         if text.isascii() and text.isprintable():
             return text
-        return text.translate(LETTERS).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        pairs = text.translate(SPELLED_OUT).encode("utf-16", "surrogatepass")
+        return pairs.decode("utf-16", "replace")
 
     def _owners(self, indexes: np.ndarray) -> np.ndarray:
         """The addresses of the text objects that draw these characters."""
@@ -218,7 +219,7 @@ def _font(name: bytes, size: float, a: float, b: float, c: float, d: float) -> F
     slanted = abs(degrees - 90 * quarter) > SLANT
     return Font(
         size=max(round(abs(size) * math.hypot(c, d), 1), 1),
-        bold=bool(BOLD.search(face)),
+        bold=bool(BOLD_FONT.search(face)),
         mono=bool(MONO.search(face)),
         face=face,
         dingbats=bool(WINGDINGS.search(face)),

@@ -19,7 +19,7 @@ from bot.web.bodies import MAX_BODY_BYTES
 from bot.web.mcp.tools import server, tools
 from bot.web.service import Bots, Service
 
-PATH = "/gradio_api/mcp"  # where clients look for the tools of a Gradio Space
+MCP_PATH = "/gradio_api/mcp"  # where clients look for the tools of a Gradio Space
 SURROGATE = re.compile(rb"(?i)\\ud[89a-f]")
 
 
@@ -28,8 +28,8 @@ class OverHttp:
 
     def __init__(self, service: Service) -> None:
         self._server = server(service)
-        places = PATH, f"{PATH}/", f"{PATH}/http", f"{PATH}/http/"
-        self.routes = [Route(f"{PATH}/schema", _schema), *(Route(each, self) for each in places)]
+        places = (Route(MCP_PATH + end, self) for end in ("", "/", "/http", "/http/"))
+        self.routes = [Route(f"{MCP_PATH}/schema", _schema), *places]
 
     @contextlib.asynccontextmanager
     async def lifespan(self, _: object) -> AsyncIterator[None]:

@@ -10,7 +10,7 @@ from bot.conversation.messages import LONGEST_MESSAGE, Turn, is_text
 from bot.english.prompts import BACKWARD_WORDS
 from bot.english.terms import terms
 from bot.reply import PULSE, Status, Tokens
-from bot.web.facts import NOTE
+from bot.web.facts import BEFORE_NOTE
 from bot.web.openai.messages import Said
 from bot.web.openai.prompts.chores import QUESTION, Chore, chore_in, wants_question
 from bot.web.openai.prompts.wording import words
@@ -79,7 +79,7 @@ def _may_follow(message: str) -> bool:
 
 def _title(turns: Sequence[Turn], bot: Bot) -> Generator[Token, None, str]:
     """The first question, or else a headline for the text that was pasted or for its summary."""
-    title, reply = turns[0].message, turns[0].reply.partition(NOTE)[0]
+    title, reply = turns[0].message, turns[0].reply.partition(BEFORE_NOTE)[0]
     texts = [each for each in (title, reply) if is_text(each, bot.skills.shortest_text)]
     is_question = title.endswith("?") and title not in texts
     if texts and not is_question and "headline" in bot.skills.tasks:

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from bot import Decoding, FileError, Reply, TextError
 from bot.conversation.messages import Turn, is_text
-from bot.web.facts import NOTE
+from bot.web.facts import BEFORE_NOTE
 from bot.web.openai.chores import expanded
 from bot.web.openai.messages import Said
 from bot.web.openai.prompts.attachments import without_listing
@@ -35,7 +35,7 @@ class Replay:
         referred = [at for at, pair in enumerate(roles) if pair == ("user", "reference")]
         for at, message in enumerate(earlier):
             if message.role == "assistant" and conversation.history:
-                conversation.history[-1].reply = message.text.partition(NOTE)[0]
+                conversation.history[-1].reply = message.text.partition(BEFORE_NOTE)[0]
             if message.role in ("assistant", "reference"):
                 continue
             said, brought = yield from self._take(message, strict=False)

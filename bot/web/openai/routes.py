@@ -23,7 +23,7 @@ STATUS: dict[type, int] = {BusyError: 429, ServerError: 500, UnknownModelError: 
 UNBUFFERED = {"Cache-Control": "no-cache", "X-Accel-Buffering": "no"}
 
 Exchange = completions.Completion | responses.Response
-Item = Token | Ending | Reading
+Event = Token | Ending | Reading
 Handler = Callable[[Request], Awaitable[Response]]
 
 
@@ -79,7 +79,7 @@ async def _reply(service: Service, kind: type[Exchange], request: Request) -> Re
     exchange = kind(await request.body())
     asked = exchange.asked
     exchange.head["model"] = service.name(asked.settings.model)
-    job: Job[Item] = service.workers.start(lambda: write(service, asked))
+    job: Job[Event] = service.workers.start(lambda: write(service, asked))
 
     async def cancel_when_gone() -> None:
         await request.receive()  # with the body read, only a disconnect can come
@@ -100,8 +100,8 @@ async def _reply(service: Service, kind: type[Exchange], request: Request) -> Re
     return Response(json.dumps(whole), media_type="application/json")
 
 
-async def _events(exchange: Exchange, first: list[Item], job: Job[Item]) -> AsyncIterator[str]:
-    def encode(item: Item) -> str:
+async def _events(exchange: Exchange, first: list[Event], job: Job[Event]) -> AsyncIterator[str]:
+    def encode(item: Event) -> str:
         if isinstance(item, Reading):  # a comment, which keeps clients and proxies waiting
             return f": reading {item.share:.0%}\n\n"
         return exchange.token(item) if isinstance(item, Token) else exchange.closing(item)

@@ -13,7 +13,7 @@ from bot.web.mcp.tools import Length, Style
 from bot.web.service import Service
 from bot.web.workers import Work
 
-Ask = Callable[[Conversation], Reply]
+Call = Callable[[Conversation], Reply]
 
 
 def add_endpoints(service: Service, page: gr.Blocks) -> None:
@@ -52,17 +52,17 @@ def _count_inputs(block_fn: Any, inputs: list) -> None:
         raise gr.Error(f"This call takes {wanted} values.", print_exception=False)
 
 
-async def _growing(service: Service, text: str, ask: Ask) -> AsyncIterator[str]:
+async def _growing(service: Service, text: str, ask: Call) -> AsyncIterator[str]:
     async for step in _steps(service, text, ask):
         yield step.text + notes_after(step) if isinstance(step, Reply) else step
 
 
-async def _in_full(service: Service, text: str, ask: Ask) -> dict[str, Any]:
+async def _in_full(service: Service, text: str, ask: Call) -> dict[str, Any]:
     (reply,) = [step async for step in _steps(service, text, ask) if isinstance(step, Reply)]
     return {"reply": reply.text, **facts(reply)}
 
 
-async def _steps(service: Service, text: str, ask: Ask) -> AsyncIterator[str | Reply]:
+async def _steps(service: Service, text: str, ask: Call) -> AsyncIterator[str | Reply]:
     """The text so far, and last the finished reply."""
 
     def work() -> Work[str | Reply]:

@@ -14,7 +14,7 @@ TAG = re.compile(r"<(/?)([A-Za-z][\w-]{0,40})(\s[^<>]{0,1000})?>")
 _NAME = re.compile(r"""\b(?:name|title|source|filename)=(["'])(.+?)\1""")
 
 
-class Element(NamedTuple):
+class Tagged(NamedTuple):
     start: int
     end: int
     tag: str
@@ -22,7 +22,7 @@ class Element(NamedTuple):
     inside: str
 
 
-def elements_of(text: str) -> list[Element]:
+def elements_of(text: str) -> list[Tagged]:
     """The outermost ones."""
     opened: dict[str, list[re.Match]] = {}
     spans: list[tuple[re.Match, re.Match]] = []
@@ -37,11 +37,11 @@ def elements_of(text: str) -> list[Element]:
                 spans.pop()
             spans.append((first, tag))
     return [
-        Element(a.start(), b.end(), a[2], a[3] or "", text[a.end() : b.start()]) for a, b in spans
+        Tagged(a.start(), b.end(), a[2], a[3] or "", text[a.end() : b.start()]) for a, b in spans
     ]
 
 
-def leaves(element: Element, name: str | None = None, depth: int = DEEPEST) -> Iterator[Material]:
+def leaves(element: Tagged, name: str | None = None, depth: int = DEEPEST) -> Iterator[Material]:
     """The texts in an element that holds only elements, or else its own."""
     name = html.unescape(found[2]) if (found := _NAME.search(element.attributes)) else name
     inside = element.inside.strip()

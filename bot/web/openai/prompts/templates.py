@@ -36,7 +36,7 @@ from bot.web.openai.prompts.wording import (
     words,
 )
 
-LONGEST_REQUEST = 4  # sentences; more are a template's own
+REQUEST_SENTENCES = 4  # sentences; more are a template's own
 
 
 @dataclass(frozen=True)
@@ -85,7 +85,7 @@ def from_system(message: str) -> list[Material]:
 def _beside(rest: str, message: str) -> str:
     """What is asked beside attachments. A template stands around them, and its user writes last."""
     is_around = not (message.startswith(rest) or message.endswith(rest))
-    is_template = len(sentences_of(rest)) > LONGEST_REQUEST and speaks_to_model(rest)
+    is_template = len(sentences_of(rest)) > REQUEST_SENTENCES and speaks_to_model(rest)
     if is_template or (is_around and rest.count("\n\n") > 2 and len(rest) <= LONGEST_FRAME):
         return _request("", rest.rpartition("\n\n")[2])
     return rest
@@ -140,13 +140,13 @@ def _names_reply(label: str) -> bool:
 
 def _request(before: str, after: str) -> str:
     """What is asked, where no label says so. Empty if there are only instructions."""
-    is_framed = len(sentences_of(before)) > LONGEST_REQUEST
+    is_framed = len(sentences_of(before)) > REQUEST_SENTENCES
     if after and (not speaks_to_model(after) or (is_framed and "\n" not in after)):
         return after  # the template has had its say, and these are the user's words
     sides = [sentences_of(side) for side in (after, before)]
     if asked := [each for each in (*sides[0], *sides[1][-3:]) if asks(each)]:
         return " ".join(asked)
-    wishes = [list(dropwhile(_is_rule, side)) for side in sides if len(side) <= LONGEST_REQUEST]
+    wishes = [list(dropwhile(_is_rule, side)) for side in sides if len(side) <= REQUEST_SENTENCES]
     wishes += [side for side in sides if len(side) == 1]
     return " ".join(next(filter(None, wishes), [])).removesuffix(":")
 
