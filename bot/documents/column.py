@@ -16,7 +16,7 @@ from bot.documents.excerpt import Excerpt
 from bot.documents.lines import Line
 from bot.documents.values import CURRENCY, NO_YEAR, Figure, figure, period, seconds
 from bot.documents.wording import MARKUP, wording
-from bot.english.cells import DIALLED_OR_POSTED, NO_VALUE
+from bot.english.cells import CODES_NAME, NO_VALUE
 
 Type = Literal["number", "money", "date", "time", "text"]
 SAMPLE_CELLS = 200  # from which a type is told, spread over the column
@@ -241,8 +241,7 @@ class Column:
     def _are_codes(self, cells: list[str]) -> bool:
         if any(len(cell) > 2 and cell[0] == "0" and cell.isdecimal() for cell in cells):
             return True
-        words = [w for w in self.name.lower().split() if w not in ("number", "no.", "code")]
-        if words and words[-1] in DIALLED_OR_POSTED and len(set(map(len, cells))) == 1:
+        if CODES_NAME.search(self.name) and len(set(map(len, cells))) == 1:
             return len(cells[0]) > 4 and "," not in cells[0] and "." not in cells[0]
         units = {_unit(found) for cell in cells if (found := figure(cell))}
         return sum(not CURRENCY.fullmatch(unit.upper()) for unit in units - {""}) > MOST_UNITS

@@ -7,15 +7,14 @@ from itertools import groupby
 from typing import NamedTuple
 
 from bot.documents.marks import ASIDE, REMARKS
+from bot.english.layout import JOINING
 from bot.english.sentences import ends_sentence
-from bot.english.terms import PREPOSITIONS
 
 EDGE = 3  # lines at the top or the foot of a page that can be a running head
 LONGEST_HEAD = 120  # characters
 WIDTHS = range(40, 141)  # at which people and programs wrap lines
 NARROWEST = 60  # width at which a chat or a mail is wrapped
 COLOURED = re.compile(r"(?:\x1b\[[\d;]*m)++(.*?)(?:\x1b\[[\d;]*m)?")  # as a terminal shows it
-JOINING = PREPOSITIONS | {"a", "an", "the", "and", "or"}  # no sentence of prose ends with these
 
 
 class Line(NamedTuple):

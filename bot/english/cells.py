@@ -1,13 +1,15 @@
 """The words that stand in dates and amounts, and those that label them in a table."""
 
+import re
+
 # The standard library's names follow the locale.
-_MONTH_NAMES = (
+MONTH_NAMES = (
     *("january", "february", "march", "april", "may", "june", "july"),
     *("august", "september", "october", "november", "december"),
 )
-_DAY_NAMES = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
-MONTHS = {name[:n]: month for month, name in enumerate(_MONTH_NAMES, 1) for n in (3, 4, None)}
-WEEKDAYS = {name[:n] for name in _DAY_NAMES for n in (3, 4, 5, None)}
+DAY_NAMES = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+MONTHS = {name[:n]: month for month, name in enumerate(MONTH_NAMES, 1) for n in (3, 4, None)}
+WEEKDAYS = {name[:n] for name in DAY_NAMES for n in (3, 4, 5, None)}
 
 # Powers of ten. The short ones count only after a currency: "5m" is a length, and "$5m" is not.
 SCALES = {
@@ -24,7 +26,10 @@ CURRENCY_NAMES = (
 ORDINAL_ENDINGS = ("st", "nd", "rd", "th")
 
 NO_VALUE = {"n/a", "na", "n.a.", "#n/a", "nan", "null", "none", "unknown", "tba", "tbc", "tbd"}
-DIALLED_OR_POSTED = {"phone", "telephone", "tel", "mobile", "fax", "zip", "postcode"}
+# The name of a column whose digits are dialled or posted, and never added up.
+CODES_NAME = re.compile(
+    r"(?i)(?<!\S)(?:(?:tele)?phone|tel|mobile|fax|zip|postcode)(?: number| no\.| code)*$"
+)
 SUM_LABELS = {"total", "totals", "subtotal", "subtotals", "sum"}
 MEAN_LABELS = {"average", "averages", "avg", "mean"}
 VALUE_HEADINGS = {"value", "detail", "description", "information", "answer", "note", "result"}

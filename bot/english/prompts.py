@@ -1,5 +1,7 @@
 """The words by which a prompt that a program built is told from a person's own text."""
 
+import re
+
 from bot.english.terms import word_set
 
 # What prompts call their parts.
@@ -17,5 +19,10 @@ ORDER_OPENINGS = RULE_OPENINGS | word_set(
     "answer give given please provide reply respond summarise summarize use using write"
 )
 
-# Words by which a question leans on the one before it.
-BACKWARD_WORDS = word_set("and else he her him his it its she that their them then they those")
+# The labels in a chat that a prompt shows, and the order to make one question of that chat.
+ROLE_LABEL = re.compile(r"(?im)^[ \t]*(?:(user|human)|assistant|ai|system):(?=\s|$)")
+FOLLOW_UP_LABEL = re.compile(r"(?im)^[ \t]*<?(?:follow.up|latest|new) \w{1,12}[:>]")
+CONDENSE = re.compile(
+    r"(?i)\b(?:re(?:phrase|write)|(?:re)?formulate|condense|generate|turn)\b[^.?]{0,200}"
+    r"(?:(?:stand.?alone|self.contained) (?:question|query)|search query)"
+)

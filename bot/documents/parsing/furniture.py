@@ -1,6 +1,5 @@
 """Mark what stands around a text's own content. Nothing is removed: questions still reach it."""
 
-import re
 from itertools import pairwise, zip_longest
 
 from bot.documents.blocks import Block
@@ -14,14 +13,10 @@ from bot.english.correspondence import (
     SENT_FROM,
     SIGN_OFF,
 )
+from bot.english.layout import RIGHTS
 from bot.english.sentences import ends_sentence
 from bot.english.terms import negates, words_of
 
-RIGHTS = re.compile(
-    r"(?:Copyright|©) ?(?:©|\([cC]\))? ?\d{4}|.{0,200}\bAll [Rr]ights [Rr]eserved"
-    r"|.{0,300}\b[Tt]his (?:document|work|book|manual|publication|article) (?:is|may|can)\b"
-    r".{0,40}\b(?:(?:re)?distributed|licen[sc]ed|reproduced|copied)\b"
-)
 SIGNATURE_BLOCKS = 12  # blocks
 
 

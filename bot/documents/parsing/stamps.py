@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from datetime import datetime, time, timedelta, timezone
 
 from bot.documents.values import period
-from bot.english.cells import MONTHS, WEEKDAYS
+from bot.english.cells import MONTHS, ORDINAL_ENDINGS, WEEKDAYS
 
 _MONTH = rf"(?i:{'|'.join(MONTHS)})\b\.?"
 _WEEKDAY = rf"(?i:{'|'.join(WEEKDAYS)}|today|yesterday)\b"
 _NUMERIC = r"\d{1,4}[./-] ?\d\d?[./-] ?\d{2,4}\.?"
-_DAY = r"\d\d?(?:st|nd|rd|th|\.)?"
+_DAY = rf"\d\d?(?:{'|'.join(ORDINAL_ENDINGS)}|\.)?"
 _SPELLED = rf"(?:{_DAY}[ -]{_MONTH}|{_MONTH} +{_DAY}(?![\d:]))(?:,? +\d{{4}}|-\d{{2,4}})?"
 _HALF = r"(?:\s?[AaPp]\.?\s?[Mm]\b\.?)"
 DATE = rf"(?:(?:{_WEEKDAY},? )?(?:{_NUMERIC}|{_SPELLED}|\d\d?/\d\d?)|{_WEEKDAY})"

@@ -6,14 +6,13 @@ import textwrap
 from collections.abc import Generator, Sequence
 
 from bot import Bot, Reply, Token
+from bot.conversation.intent import understand
 from bot.conversation.messages import LONGEST_MESSAGE, Turn, is_text
-from bot.english.prompts import BACKWARD_WORDS
 from bot.english.terms import terms
 from bot.reply import PULSE, Status, Tokens
 from bot.web.facts import BEFORE_NOTE
 from bot.web.openai.messages import Said
 from bot.web.openai.prompts.chores import QUESTION, Chore, chore_in, wants_question
-from bot.web.openai.prompts.wording import words
 
 LONGEST_TITLE = 50  # characters
 LONGEST_QUESTION = 200  # characters of one that follows, or is followed
@@ -54,7 +53,7 @@ def carry_out(chore: Chore, bot: Bot) -> Reply:
 
 
 def condensed(turns: Sequence[Turn]) -> str:
-    """The last message, behind the questions that it may lean on. `expanded` parts them again."""
+    """The last message, behind the questions that it may follow up. `expanded` parts them again."""
     asked = [turns[-1].message]
     for turn in reversed(turns[:-1][-MOST_EARLIER:]):
         if not _may_follow(asked[0]) or not 0 < len(turn.message) <= LONGEST_QUESTION:
@@ -72,9 +71,9 @@ def expanded(message: str) -> list[str]:
 
 def _may_follow(message: str) -> bool:
     """It errs towards yes, since the conversation decides again when the question comes back."""
-    return len(message) <= LONGEST_QUESTION and (
-        len(terms(message)) < 2 or bool(words(message) & BACKWARD_WORDS)
-    )
+    if len(message) > LONGEST_QUESTION:
+        return False
+    return len(terms(message)) < 2 or bool(understand(message).details.keys() & {"follows", "else"})
 
 
 def _title(turns: Sequence[Turn], bot: Bot) -> Generator[Token, None, str]:

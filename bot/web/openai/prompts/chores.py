@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from bot.conversation.messages import LONGEST_MESSAGE, Turn
-from bot.english.prompts import HISTORY_NAMES, MATERIAL_NAMES
+from bot.english.prompts import CONDENSE, FOLLOW_UP_LABEL, HISTORY_NAMES, MATERIAL_NAMES, ROLE_LABEL
 from bot.web.openai.prompts.attachments import without_listing
 from bot.web.openai.prompts.tags import TAG
 from bot.web.openai.prompts.wording import LONGEST_FRAME, asks, sentences_of, words
@@ -14,14 +14,8 @@ QUESTION = "question"  # the last message, made to stand alone
 
 # A line that holds only a tag, or a few words as a label or a heading.
 _HEADING = re.compile(r"(?m)^[ \t]*(?:<[\w ]{1,30}>|#* ?[\w ]{1,30}:|#+ [\w ]{1,30})[ \t]*$")
-_ROLE = re.compile(r"(?im)^[ \t]*(?:(user|human)|assistant|ai|system):(?=\s|$)")
-_FOLLOW_UP = re.compile(r"(?im)^[ \t]*<?(?:follow.up|latest|new) \w{1,12}[:>]")
 _CUE = re.compile(r"(?i)\n[ \t]*(?:</\w{1,30}>|<[\w -]{1,30}>|[\w -]{1,30}:)\Z")
 _EXAMPLE = re.compile(r'\{\s*"(queries|title|tags|follow_ups)"\s*:')
-_CONDENSE = re.compile(
-    r"(?i)\b(?:re(?:phrase|write)|(?:re)?formulate|condense|generate|turn)\b[^.?]{0,200}"
-    r"(?:(?:stand.?alone|self.contained) (?:question|query)|search query)"
-)
 
 
 class Chore(NamedTuple):
@@ -36,7 +30,7 @@ def chore_in(message: str) -> Chore | None:
     headings = _HEADING.finditer(message, 0, LONGEST_FRAME)
     for heading in (each for each in headings if words(each[0]) & HISTORY_NAMES):
         order, chat = message[: heading.start()], message[heading.end() :].lstrip()
-        if (_ROLE.match(chat) or _FOLLOW_UP.match(chat)) and not _has_material(order):
+        if (ROLE_LABEL.match(chat) or FOLLOW_UP_LABEL.match(chat)) and not _has_material(order):
             return _chore(order, _turns(chat))
     return None
 
@@ -45,7 +39,7 @@ def wants_question(order: str) -> bool:
     """Whether it asks to condense the chat to a question, or to what a search needs."""
     if len(order) > LONGEST_MESSAGE or asks(order):
         return False
-    return bool(_CONDENSE.search(order) and words(order) & HISTORY_NAMES)
+    return bool(CONDENSE.search(order) and words(order) & HISTORY_NAMES)
 
 
 def _chore(order: str, turns: list[Turn]) -> Chore | None:
@@ -68,7 +62,7 @@ def _has_material(order: str) -> bool:
 def _turns(chat: str) -> list[Turn]:
     if cue := _CUE.search(chat, max(len(chat) - 100, 0)):
         chat = chat[: cue.start()]
-    _, *parts = _ROLE.split(_FOLLOW_UP.sub("user: ", chat))
+    _, *parts = ROLE_LABEL.split(FOLLOW_UP_LABEL.sub("user: ", chat))
     turns: list[Turn] = []
     for is_users, said in zip(parts[::2], parts[1::2], strict=True):
         if is_users:
