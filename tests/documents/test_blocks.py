@@ -3,58 +3,11 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 MARKUP = [
-    *(
-        "\n",
-        "\n\n",
-        "\r\n",
-        "\f",
-        " ",
-        "    ",
-        "- ",
-        "1. ",
-        "2.1 ",
-        "> ",
-        "# ",
-        "**",
-        "_",
-        "`",
-        "```\n",
-    ),
-    *(
-        "|",
-        "\t",
-        ",",
-        "-\n",
-        "[a](b)",
-        "[",
-        "]",
-        "<p>",
-        "&amp;",
-        "<sup>2</sup>",
-        "\\",
-        "---\n",
-        "===\n",
-    ),
-    *(
-        "From: A\nTo: B\nDate: C\n",
-        "Q: ",
-        "A: ",
-        "[10:02] Al: ",
-        "Bo: you? ",
-        "WORD ",
-        "word",
-        "Word",
-    ),
-    *(
-        ". ",
-        "?",
-        ":",
-        "Best,\n",
-        "<aside>\n",
-        "</aside>\n",
-        "[Not read: x.]\n",
-        "00:01 --> 00:02\n",
-    ),
+    *("\n", "\n\n", "\r\n", "\f", " ", "    ", "- ", "1. ", "2.1 ", "> ", "# ", "**", "_", "`"),
+    *("```\n", "|", "\t", ",", "-\n", "[a](b)", "[", "]", "<p>", "&amp;", "<sup>2</sup>", "\\"),
+    *("---\n", "===\n", "From: A\nTo: B\nDate: C\n", "Q: ", "A: ", "[10:02] Al: ", "Bo: you? "),
+    *("WORD ", "word", "Word", ". ", "?", ":", "Best,\n", "<aside>\n", "</aside>\n"),
+    *("[Not read: x.]\n", "00:01 --> 00:02\n"),
 ]
 MESSY = st.lists(st.sampled_from(MARKUP) | st.text(max_size=5), max_size=40).map("".join)
 
@@ -284,28 +237,10 @@ def test_every_kept_character_points_at_itself(bot, text):
     assert len(document.owners) == len(document.sentences)
 
 
-@given(
-    st.lists(
-        st.sampled_from(
-            [
-                "\n",
-                "\n\n",
-                "\f",
-                "  ",
-                "- ",
-                "> ",
-                "# ",
-                "| ",
-                "Best,\n",
-                "Al: ",
-                "\n---\n",
-                ". ",
-                "X",
-            ]
-        ),
-        max_size=40,
-    )
-)
+MARKS = ["\n", "\n\n", "\f", "  ", "- ", "> ", "# ", "| ", "Best,\n", "Al: ", "\n---\n", ". ", "X"]
+
+
+@given(st.lists(st.sampled_from(MARKS), max_size=40))
 def test_no_word_is_lost(bot, parts):
     words = [f"w{n}q" for n in range(len(parts) + 1)]
     text = "".join(f"{word} {part}" for word, part in zip(words, [*parts, ""], strict=True))

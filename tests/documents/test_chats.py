@@ -245,21 +245,8 @@ PARTS = [
     *(part for layout in LAYOUTS.values() for part in written(layout, SAID[:2]).splitlines(True)),
     *("From: Al <a@b.example>\n", "Sent: 3/4/2026 25:61 +9999\n", "Subject: Re: x\n", "To:\n"),
     *("On 2 Mar 2026 at 08:14, Bo wrote:\n", "-----Original Message-----\n", "Al <a@b.example>\n"),
-    *(
-        "\n",
-        "\n\n",
-        "> ",
-        "... ",
-        "* ",
-        "# ",
-        "```\n",
-        "--\n",
-        "Best,\n",
-        "(edited)",
-        "|",
-        "\f",
-        ":",
-    ),
+    *("\n", "\n\n", "> ", "... ", "* ", "# ", "```\n", "--\n", "Best,\n", "(edited)"),
+    *("|", "\f", ":"),
 ]
 
 

@@ -121,6 +121,7 @@ def test_any_layout_gives_boxes_in_order_and_on_their_pages(pages):
     canvas.save()
     document = document_of(out.getvalue())
     spans, numbers, edges = vars(document.boxes).values()
+    assert "end." in [document.text[start:end] for start, end in spans]
     assert (np.diff(spans.ravel()) >= 0).all()
     assert (edges[:, :2] <= edges[:, 2:]).all()
     written_on = [document.text.count("\f", 0, start) + 1 for start, _ in spans]

@@ -105,26 +105,8 @@ def test_tags_that_never_close_lose_nothing(tag):
 
 
 TAGS = [
-    "p",
-    "div",
-    "h1",
-    "h2",
-    "ul",
-    "ol",
-    "li",
-    "dl",
-    "dd",
-    "table",
-    "tr",
-    "td",
-    "th",
-    "pre",
-    "sup",
-    "aside",
-    "main",
-    "blockquote",
-    "caption",
-    "button",
+    *("p", "div", "h1", "h2", "ul", "ol", "li", "dl", "dd", "table", "tr", "td", "th", "pre"),
+    *("sup", "aside", "main", "blockquote", "caption", "button"),
 ]
 
 

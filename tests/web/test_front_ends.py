@@ -209,6 +209,21 @@ def test_an_ordinary_message_is_no_chore(root, texts):
         )
 
 
+@pytest.mark.parametrize(
+    ("message", "follows"),
+    [
+        ("When was she elected?", True),
+        ("What did he say about the ferry?", True),
+        ("And the repair costs?", True),
+        ("Who else opposed the plan?", True),
+        ("Why?", True),
+        ("How many cars cross the bridge?", False),
+    ],
+)
+def test_only_a_follow_up_carries_the_question_before_it(message, follows):
+    assert (MAYOR in condensed([Turn(MAYOR), Turn(message)])) == follows
+
+
 @given(
     st.lists(
         st.text("it ab“”,?", min_size=1).map(lambda t: " ".join(t.split())).filter(bool), min_size=1

@@ -120,9 +120,8 @@ def test_bodies_under_way_have_a_bound_in_all(url, monkeypatch, eventually):
     monkeypatch.setattr(bodies, "ALL_BYTES", 300_000)
     large = {"json": HELLO | {"user": "x" * 150_000}}
     with send(url, FORM, 10**6):
-        assert (
-            post(url).status_code == 200
-        )  # by when the upload is in, and cannot be the one refused
+        # After this the upload is in, and cannot be the one that is refused.
+        assert post(url).status_code == 200
         eventually(lambda: post(url, **large).status_code == 429)
         assert post(url).status_code == 200
     eventually(lambda: post(url, **large).status_code == 200)

@@ -8,7 +8,7 @@ import docx
 import pytest
 from playwright.sync_api import expect
 
-from bot import Decoding
+from bot import Decoding, read
 from bot.answering.ranker import fetching
 from bot.conversation.emergency import EMERGENCY
 from bot.web.page.panel import EXAMPLES
@@ -17,7 +17,6 @@ LITERAL = "<unk> <b>x</b> a*b*c $$5 and $$6 <style>p{color:red}</style> ${1+1} {
 NOTICE = "The pool on Mill Lane will be closed from Monday to Thursday next week while the filters are replaced. Swimming lessons move to Friday evening."
 MAIL = "Hi Sam,\n\nThe venue for the spring meeting has changed to the Corn Exchange, because the library is being painted. Lunch will be served at noon.\n\nCan you confirm by Friday?"
 LONG_QUESTION = "I am writing a short piece for our neighbourhood newsletter and I keep getting the details mixed up, so before I send it to the printer tomorrow I would like to check one thing. Who is the mayor? Thanks a lot."
-UNSURE = pytest.mark.xfail(strict=True, reason="It quotes the right passage, but is not sure.")
 
 
 def test_a_summary_streams_with_a_live_map_and_then_a_question_is_answered(
@@ -146,9 +145,10 @@ def test_an_edited_paste_is_still_told_from_what_is_typed_beside_it(visitor):
         if at is not None:
             visitor.box.evaluate("(box, span) => box.setSelectionRange(...span)", [at, at + select])
         for key in keys:
-            visitor.page.keyboard.press(key) if key.isalpha() and key[
-                1:
-            ] else visitor.page.keyboard.type(key)
+            if key in ("Backspace", "Delete"):
+                visitor.page.keyboard.press(key)
+            else:
+                visitor.page.keyboard.type(key)
 
     def pasted():
         visitor.ask()
@@ -334,7 +334,8 @@ def test_the_matrix_its_theme_and_its_exports(visitor, article):
 def test_the_shape_controls_the_suggestions_and_free_decoding(visitor, texts):
     visitor.paste(texts["reef"])
     visitor.find(".questions button").first.click()
-    assert visitor.reply() in texts["reef"]
+    answer = visitor.reply()
+    assert answer and answer in texts["reef"]
     visitor.set("Free decoding", True)
     visitor.role("combobox", name="Style").select_option("points")
     assert visitor.reply().startswith("- ") and visitor.calls("start")[-1]["free"] is True
@@ -410,7 +411,7 @@ def test_the_example_sheet_is_attached_as_a_file_and_is_not_retold(visitor):
         (1, "Who is the mayor?", "Ruth Calloway"),
         (1, "When will work begin?", "March"),
         (1, "How long is the path?", "14"),
-        pytest.param(1, "Who is against it?", "Owen Pryce", marks=UNSURE),
+        (1, "Who is against it?", "Owen Pryce"),
         (1, "Who will pay for it?", "national transport fund"),
         (1, "What lives in the tunnel?", "bats"),
         (1, "How many visitors are expected?", "120,000"),
@@ -428,9 +429,17 @@ def test_the_example_sheet_is_attached_as_a_file_and_is_not_retold(visitor):
         (3, "Can I smoke?", "forbidden"),
         (3, "How much notice do I have to give?", "two months"),
         (3, "How long is the lease?", "twelve months"),
+        (4, "What is the total amount?", "$1,785"),
+        (4, "How many orders are there?", "10"),
+        (4, "What was the largest order?", "The Old Mill Hotel"),
+        (4, "How much did Harbour Cafe spend?", "$558"),
+        (4, "What is the average amount?", "$178.5"),
+        (4, "Which product sold the most?", "Coffee"),
+        (4, "What did Riverside Books buy?", "Coffee"),
+        (4, "Which town is Station Kiosk in?", "Eskdale"),
     ],
 )
 def test_the_obvious_questions_about_each_example(bot, example, question, answer):
-    text = next(EXAMPLES.glob(f"{example}-*")).read_text("utf-8")
+    text = read(next(EXAMPLES.glob(f"{example}-*")))
     reply = bot.conversation(text).send(question, pasted="")
     assert answer in reply.read() and reply.kind == "answer"

@@ -64,6 +64,7 @@ def test_a_text_that_the_server_forgot_is_sent_again(visitor, visit, article):
         other.confirm("Clear")
     visitor.reload().reply()
     expect(visitor.source.locator(".is-paragraph").first).to_contain_text("Marlow")
+    assert "Marlow" in visitor.calls("draw")[-1]["text"]
     assert "Helen Okafor" in visitor.ask("Who is the mayor?")
 
 
