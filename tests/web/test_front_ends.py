@@ -215,7 +215,7 @@ def test_an_ordinary_message_is_no_chore(root, texts):
         ("When was she elected?", True),
         ("What did he say about the ferry?", True),
         ("And the repair costs?", True),
-        ("Who else opposed the plan?", True),
+        ("Who else spoke?", True),
         ("Why?", True),
         ("How many cars cross the bridge?", False),
     ],

@@ -434,6 +434,7 @@ def test_the_example_sheet_is_attached_as_a_file_and_is_not_retold(visitor):
         (4, "What was the largest order?", "The Old Mill Hotel"),
         (4, "How much did Harbour Cafe spend?", "$558"),
         (4, "What is the average amount?", "$178.5"),
+        (4, "Which customer spent the most?", "The Old Mill Hotel"),
         (4, "Which product sold the most?", "Coffee"),
         (4, "What did Riverside Books buy?", "Coffee"),
         (4, "Which town is Station Kiosk in?", "Eskdale"),

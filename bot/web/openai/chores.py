@@ -8,11 +8,12 @@ from collections.abc import Generator, Sequence
 from bot import Bot, Reply, Token
 from bot.conversation.intent import understand
 from bot.conversation.messages import LONGEST_MESSAGE, Turn, is_text
-from bot.english.terms import terms
+from bot.english.terms import THIRD_PERSON, terms
 from bot.reply import PULSE, Status, Tokens
 from bot.web.facts import BEFORE_NOTE
 from bot.web.openai.messages import Said
 from bot.web.openai.prompts.chores import QUESTION, Chore, chore_in, wants_question
+from bot.web.openai.prompts.wording import words
 
 LONGEST_TITLE = 50  # characters
 LONGEST_QUESTION = 200  # characters of one that follows, or is followed
@@ -73,7 +74,9 @@ def _may_follow(message: str) -> bool:
     """It errs towards yes, since the conversation decides again when the question comes back."""
     if len(message) > LONGEST_QUESTION:
         return False
-    return len(terms(message)) < 2 or bool(understand(message).details.keys() & {"follows", "else"})
+    if len(terms(message)) < 2 or words(message) & THIRD_PERSON:
+        return True
+    return bool(understand(message).details.keys() & {"follows", "else"})
 
 
 def _title(turns: Sequence[Turn], bot: Bot) -> Generator[Token, None, str]:
