@@ -2,12 +2,12 @@
 
 import hashlib
 import secrets
-from collections.abc import Generator, Mapping
+from collections.abc import Mapping
 
 from bot import Bot, Conversation, Document, FileError, SettingError, TextError
 from bot.reading.files import read_document
 from bot.web.store import KEPT_SECONDS, Store
-from bot.web.workers import Reading, Workers, reading
+from bot.web.workers import Steps, Workers, reading
 
 Bots = Bot | Mapping[str, Bot] | None
 
@@ -59,9 +59,7 @@ class Service:
 
         return Conversation(self.bots[name].tasks, self.bots[name].router, prepare=prepare)
 
-    def read(
-        self, data: bytes, name: str, model: str | None = None
-    ) -> Generator[Reading | None, None, Document]:
+    def read(self, data: bytes, name: str, model: str | None = None) -> Steps[Document]:
         """A file's document, in a worker's work. One that was seen lately is not read again."""
         model = self.name(model)
         hashed = hashlib.blake2b(repr((model, name)).encode(), key=self._salt)

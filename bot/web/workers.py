@@ -18,6 +18,7 @@ from typing import Generic, Literal, NamedTuple, TypeVar
 
 from bot.cores import cores
 from bot.errors import GistbotError
+from bot.reply import Reply
 from bot.web import bodies
 from bot.web.errors import BUSY
 
@@ -38,7 +39,10 @@ class Reading(NamedTuple):
     share: float
 
 
-def reading(steps: Generator[float, None, T]) -> Generator[Reading | None, None, T]:
+Steps = Generator[Reading | None, None, T]  # a part of some work, which has a result
+
+
+def reading(steps: Generator[float, None, T]) -> Steps[T]:
     """In any work: `document = yield from reading(read_document(data, name))`."""
     with closing(steps):
         try:
@@ -48,6 +52,13 @@ def reading(steps: Generator[float, None, T]) -> Generator[Reading | None, None,
             result = end.value
     yield None  # back to the replies' threads
     return result
+
+
+def finish(reply: Reply) -> Steps[None]:
+    """Run a reply to its end, with a chance to be stopped at each step."""
+    with reply:
+        while reply.step() is not None:
+            yield None
 
 
 class BusyError(GistbotError):

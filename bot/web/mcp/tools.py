@@ -2,7 +2,7 @@
 
 import contextlib
 import logging
-from collections.abc import Generator, Sequence
+from collections.abc import Sequence
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from typing import Any, Literal, get_args
@@ -17,7 +17,7 @@ from bot.reading.limits import MAX_CHARACTERS, MAX_WORDS
 from bot.reply import facts
 from bot.web.facts import notes_after
 from bot.web.service import Service
-from bot.web.workers import Reading, Work
+from bot.web.workers import Reading, Steps, Work, finish
 
 Length = Literal["short", "medium", "long"]
 Style = Literal["prose", "points", "headline"]
@@ -120,8 +120,7 @@ def _call(
     else:
         wishes = {key: given[key] for key in ("length", "style", "about") if given.get(key)}
         reply = conversation.summarize(**wishes)
-    with reply:
-        yield from (None for _ in iter(reply.step, None))
+    yield from finish(reply)
     blocks = filter(None, [reply.text, (_places(reply) + notes_after(reply, unread)).strip()])
     yield types.CallToolResult(
         content=[types.TextContent(type="text", text=text) for text in blocks],
@@ -131,13 +130,13 @@ def _call(
 
 def _read(
     service: Service, given: str, folders: Sequence[Path]
-) -> Generator[Reading | None, None, tuple[list[Document], list[str]]]:
+) -> Steps[tuple[list[Document], list[str]]]:
     """A folder's files are named by their paths from it."""
     path = _allowed(given, folders)
     if path.is_file():
         return [(yield from service.read(bytes_of(path), _sendable(path.name)))], []
 
-    def read(file: str) -> Generator[Reading | None, None, Document]:
+    def read(file: str) -> Steps[Document]:
         name, target = _sendable(Path(file).relative_to(path).as_posix()), Path(file).resolve()
         if not any(map(target.is_relative_to, folders)):
             raise FileError(f"{name} is a link that leads out of the allowed folders.")

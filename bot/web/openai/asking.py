@@ -11,9 +11,9 @@ from bot.reply import PULSE, Usage, facts
 from bot.web.facts import notes_after
 from bot.web.openai.chores import carry_out, chore_of
 from bot.web.openai.messages import Said
-from bot.web.openai.replay import Replay, Steps
+from bot.web.openai.replay import Replay
 from bot.web.service import Service
-from bot.web.workers import Reading, Work
+from bot.web.workers import Reading, Steps, Work
 
 
 class Settings(BaseModel):

@@ -1,8 +1,8 @@
 """Build a conversation from a request's messages, since the server keeps none."""
 
-from collections.abc import Generator, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
-from typing import Any, TypeVar
+from typing import Any
 
 from bot import Decoding, FileError, Reply, TextError
 from bot.conversation.messages import Turn, is_text
@@ -13,10 +13,8 @@ from bot.web.openai.prompts.attachments import without_listing
 from bot.web.openai.prompts.materials import Material
 from bot.web.openai.prompts.templates import from_system, from_user
 from bot.web.service import Service
-from bot.web.workers import Reading
+from bot.web.workers import Steps, finish
 
-T = TypeVar("T")
-Steps = Generator[Reading | None, None, T]
 MOST_REMADE = 4  # of the last replies that are only named; a follow-up draws on no more
 
 
@@ -62,8 +60,7 @@ class Replay:
 
     def _remake(self, said: str, brought: bool) -> Steps[None]:
         """A reply that was not sent back, for the next message to follow."""
-        with self._send(said, brought) as reply:
-            yield from (None for _ in iter(reply.step, None))
+        yield from finish(self._send(said, brought))
 
     def _take(self, message: Said, strict: bool) -> Steps[tuple[str, bool]]:
         """Add a message's texts as one batch. Returns what it says besides, and whether it had any.

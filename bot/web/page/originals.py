@@ -5,7 +5,6 @@ the file and its boxes are kept apart from the document, under a key that only i
 """
 
 import base64
-from collections.abc import Generator
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,7 +12,7 @@ from bot.documents.boxes import Boxes
 from bot.documents.excerpt import Excerpt
 from bot.reading.files import read_document
 from bot.web.store import Store
-from bot.web.workers import Reading, reading
+from bot.web.workers import Steps, reading
 
 ORIGINALS_BYTES = 300_000_000  # of all visitors' files
 LEAST_BYTES = 100_000  # that one counts for, which bounds their number
@@ -45,9 +44,7 @@ class Original:
         return {"picture": f"data:image/jpeg;base64,{picture}", "words": words}
 
 
-def read_file(
-    data: bytes, name: str
-) -> Generator[Reading | None, None, tuple[str, Original | None]]:
+def read_file(data: bytes, name: str) -> Steps[tuple[str, Original | None]]:
     document = yield from reading(read_document(data, name, boxes=True))
     text = Excerpt.of(document.text).text
     if not document.boxes:
