@@ -119,6 +119,7 @@ def test_an_empty_setting_opens_no_server(bot, given):
 def test_bodies_under_way_have_a_bound_in_all(url, monkeypatch, eventually):
     monkeypatch.setattr(bodies, "ALL_BYTES", 300_000)
     large = {"json": HELLO | {"user": "x" * 150_000}}
+    eventually(lambda: post(url, **large).status_code == 200)  # an earlier test's work has ended
     with send(url, FORM, 10**6):
         # After this the upload is in, and cannot be the one that is refused.
         assert post(url).status_code == 200
