@@ -35,22 +35,28 @@ from bot.documents.quotations import laid_out
 
 PASSAGE = """
     ranker, ranker alone, words, near, early, coverage, heading coverage, size, prose, title,
-    furniture, header, header asked"""
+    furniture, header, header asked, field"""
 SENTENCE = """
     passage, own ranker, own ranker alone, own coverage, coverage before, topic coverage, pull,
     own size, news, opens, asks, figure, any figure, said, after said, settles, tentative, small,
-    changes, answers, unrelated"""
+    changes, answers, unrelated, own field"""
 RIGHT = """
-    bias, passage, passage share, passage lead, sentence share, found in passages, found in quote,
-    sure, quoted pull, elsewhere, matched, matched in paragraph, unknown in short, unknown name,
-    commonest word, denies, wants reason, wants figure, spoken, passages, heading coverage, early,
-    unmatched in short, one passage, unrelated, ranker, figure, opens, settles, changes,
-    title, header, header asked"""
+    bias, passage share, found in passages, found in quote, sure, quoted pull, elsewhere, matched,
+    matched in paragraph, unknown name, commonest word, wants reason, wants figure, passages,
+    heading coverage, early, unrelated, ranker, lead in long, own coverage, figure, own field, said,
+    answers, changes, header, header asked"""
 # The probabilities from which an answer is stated, and under which there may be said to be none.
-LEAST = {"sure": 0.55, "near": 0.05}
+LEAST = {"sure": 0.58, "near": 0.05}
 PENALTY = 0.004
 # How many questions each of these sets counts as. SQuAD's were written from their passages.
-SIZES = {"squad": 400, "unanswerable": 15, "unrelated": 40, "everyday": 220}
+SIZES = {
+    "squad": 400,
+    "unanswerable": 15,
+    "unrelated": 40,
+    "everyday": 220,
+    "short": 400,
+    "mails": 80,
+}
 
 
 @dataclass

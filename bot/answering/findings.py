@@ -125,6 +125,7 @@ def _sentence_signs(search: Search, each: Candidate, reading: Reading) -> Signs:
         "own coverage": search.coverage(document, own),
         "coverage before": search.coverage(document, index.terms[at - 1] if at else ()),
         "topic coverage": search.rarity.coverage(search.topic[document], own),
+        "own field": search.field(document, at),
         "pull": pull,
         "own size": math.log(1 + len(index.terms[at])),
         "news": bool(set(index.terms[at]) - set(question.terms)) or negates(text),
@@ -222,28 +223,22 @@ def _signs(
     subjects = question.subjects
     known = [max((n for o, n in alike[s].items() if o in index), default=0) for s in subjects]
     matched = math.log(1 + len(own.intersection(subjects)))
-    unmatched, is_short = [s for s in subjects if s not in own], search.rarity.passages <= SHORT
+    unmatched = [s for s in subjects if s not in own]
+    lead = best.signs.get("ranker", 0) - np.mean([each.signs.get("ranker", 0) for each in passages])
     return best.signs | {
         "passage share": 1 / sum(math.exp(score - scores[0]) for score in scores),
-        "passage lead": scores[0] - float(np.median(scores)),
-        "sentence share": best.score,
         "found in passages": readings[0].found,
         "found in quote": readings[1].found,
         "quoted pull": sum(each.signs["pull"] for each in held),
         "elsewhere": sum(s in index for s in unmatched) / max(len(subjects), 1),
         "matched": matched,
-        "unmatched in short": is_short * len(unmatched) / max(len(subjects), 1),
-        "one passage": len(passages) == 1,
+        "lead in long": lead * (search.rarity.passages > SHORT),
         "matched in paragraph": matched * (search.rarity.passages <= PARAGRAPH),
         "sure": math.log(readings[1].sure + 1e-3),
         "unknown words": 1 - float(np.mean(known or [1])),
-        # A short text has few other words for a thing, so one that it lacks counts for more.
-        "unknown in short": (1 - min(known, default=1)) * is_short,
         "unknown name": any(stem not in index for stem in question.names),
         "commonest word": min(map(search.rarity, subjects or [""])),
-        "denies": negates(question.text) and not negates(words),
         "wants reason": question.wants in ("reason", "whether"),
         "wants figure": question.wants in FIGURES,
-        "spoken": bool(best.document.owners[best.sentences.start].speaker),
         "passages": math.log(search.rarity.passages),
     }

@@ -15,6 +15,7 @@ from bot.answering.ranker.scoring import Ranker
 from bot.answering.trust import Signs, Trust
 from bot.documents.document import Document
 from bot.documents.excerpt import Span
+from bot.documents.terms import label_terms
 from bot.english.terms import terms
 from bot.generation.writer import Writer
 
@@ -92,6 +93,12 @@ class Search:
         alike = self.alike[document] or self.topic[document]
         return self.rarity.coverage(alike, held)
 
+    def field(self, document: Document, sentence: int) -> float:
+        """The share of the question that a label has, as in "Eggs: 5", if it has nothing else."""
+        label, alike = label_terms(document, sentence), self.alike[document]
+        asked = {stem for others in alike.values() for stem in others}
+        return self.rarity.coverage(alike, label) if label and asked.issuperset(label) else 0
+
     def said(self, document: Document) -> range:
         """The sentences that gave the answer before, for a follow-up."""
         place = self.question.place
@@ -131,6 +138,7 @@ class Search:
         return {
             "coverage": self.coverage(document, [*index.subject, *index.held(each.number)]),
             "heading coverage": self.coverage(document, labels),
+            "field": max(self.field(document, i) for i in each.sentences),
             "size": math.log(1 + sum(len(index.terms[i]) for i in each.sentences)),
             "prose": block.kind not in ("row", "code", "title", "heading"),
             "title": block.is_heading,

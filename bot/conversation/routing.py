@@ -14,9 +14,9 @@ from bot.english.terms import SECOND_PERSON, term, words_of
 from bot.english.words import count_words
 from bot.tasks import Tasks
 
-CLEAR = 0.8  # the probability from which a line beside a text is a request for its summary
-SURE = 0.5  # and from which, with a text loaded, a message is anything but a question about it
-HELPFUL = 0.1  # and from which, with no text, it is a question about the bot
+SURE = 0.5  # the probability from which, with a text loaded, a message is no question about it
+CLEAR = 0.8  # the same for one with a question mark, and for a request on a line beside a text
+HELPFUL = 0.1  # from which, with no text, it is a question about the bot
 UNLIKE_A_TEXT = 0.05  # under which a paragraph is said to the bot, however long it is
 LONGEST_SAID = 60  # words of such a paragraph
 
@@ -84,7 +84,7 @@ class Router:
             if not self._tasks.answers_by_rule:
                 kinds = [kind for kind in kinds if kind not in QUESTIONS[1:]]
             if texts.documents:
-                return _decided(odds, kinds, SURE)
+                return _decided(odds, kinds, CLEAR if message.endswith("?") else SURE)
             return "help" if odds["help"] >= HELPFUL else _decided(odds, kinds, 0)
 
         names = [each.name for each in texts.documents if each.name]

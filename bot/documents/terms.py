@@ -1,8 +1,9 @@
 """The words and terms of each sentence of a document, worked out once."""
 
 from bot.documents.document import Document
-from bot.english.terms import term, words_of
+from bot.english.terms import term, terms, words_of
 
+LONGEST_LABEL = 5  # words
 PROSE = ("paragraph", "item", "quote", "turn")  # the kinds of block that hold sentences
 
 
@@ -32,3 +33,12 @@ def _words(document: Document) -> list[list[str]]:
 
 def _terms(document: Document) -> list[list[str]]:
     return [list(filter(None, map(term, words))) for words in sentence_words(document)]
+
+
+def label_terms(document: Document, index: int) -> list[str]:
+    """Of a short label before a value, or of the first of two cells."""
+    block = document.owners[index]
+    if block.kind == "row":
+        return terms(block.lines[0].text) if document.table(block).is_pairs else []
+    label, _, value = unlabelled(document, index).partition(": ")
+    return terms(label) if value and len(label.split()) <= LONGEST_LABEL else []

@@ -1,7 +1,7 @@
 """Find the table that a question is about, and decide whether its query can be trusted."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -16,8 +16,9 @@ from bot.documents.table import Table
 from bot.english.terms import terms
 from bot.generation.writer import Writer
 
-LIKELY = 0.5  # the least probability of a query that is run
-LIKELY_BESIDE_PROSE = 0.75
+# The least probability of a query that is run: where no word of the question names a column or a
+# cell, and where all do.
+LEAST, LEAST_BESIDE_PROSE = (0.85, 0.35), (0.9, 0.4)
 COVERED = 0.5  # of a question's terms, which a table beside prose must have
 TABULAR = 0.6  # of a text's characters, from which its tables are all that it is about
 TRIED = 2  # tables
@@ -73,8 +74,9 @@ def _outcome(
     query = _query(writer, linked, question)
     if query.operation == "none":
         return None
+    bounds = LEAST if is_tabular(document) else LEAST_BESIDE_PROSE
     try:
-        if _is_trusted(query, linked, LIKELY if is_tabular(document) else LIKELY_BESIDE_PROSE):
+        if _is_trusted(query, linked, float(np.interp(linked.coverage, (0, 1), bounds))):
             return Outcome(document, table, Report(document, table, list(linked.matchers), query))
     except AbsentError as error:
         if not _may_be_reworded(str(error), linked):
@@ -97,7 +99,7 @@ def _query(writer: Writer, linked: Linked, question: Question) -> Query:
         before = _query(writer, Linked(earlier.asked, linked.matchers, writer), earlier)
         if before.operation not in ("unsure", "none") and not before.follows:
             return query.after(before)
-    return query
+    return query if question.earlier else replace(query, narrows=False)
 
 
 def _is_trusted(query: Query, linked: Linked, least: float) -> bool:

@@ -102,10 +102,11 @@ class Linked:
 
     def _values(self) -> Iterator[Link]:
         """From left to right, the longest run that is a cell, a part of one or a figure."""
-        start = 0
+        # A column with one value throughout picks out no rows.
+        matchers, start = [each for each in self.matchers if each.varies], 0
         while start < len(self.tokens):
             stops = range(min(start + LONGEST_VALUE, len(self.tokens)), start, -1)
-            holders = [m for m in self.matchers if m.is_in_cell(self.tokens[start])]
+            holders = [m for m in matchers if m.is_in_cell(self.tokens[start])]
             link = next(
                 filter(None, (self._value(range(start, stop), holders) for stop in stops)), None
             )
@@ -136,7 +137,7 @@ class Linked:
             if has_terms[0] and has_terms[-1] and m.is_in_cell(words)
         ]
         if not parts and len(run) == 1 and not is_figure:
-            parts = [m.column.index for m in self.matchers if m.alike(words)]
+            parts = [m.column.index for m in self.matchers if m.varies and m.alike(words)]
         if parts:
             return Link(run, "in", tuple(parts[:3]))
         return Link(run, "number") if is_figure and _is_amount(words, len(run)) else None

@@ -34,6 +34,10 @@ class Matcher:
     def __init__(self, column: Column) -> None:
         self.column = column
 
+    @cached_property
+    def varies(self) -> bool:
+        return any(cell != self.column.cells[0] for cell in self.column.cells)
+
     def is_cell(self, words: str) -> bool:
         return f"\n{plain(words)}\n" in self._joined
 

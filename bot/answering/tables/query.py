@@ -21,6 +21,7 @@ SHOWING = ("rows", "first", "last", "before", "after", "highest", "lowest")
 COMPARISONS = ("over", "under", "from", "to")
 RELATIONS = ("is", "not", *COMPARISONS, "like", "any", "blank")
 MOST_CONDITIONS = 4
+TINY = 1e-30
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,8 @@ class Query:
     conditions: tuple[Condition, ...] = ()
     narrows: bool = False  # the rows of the answer before
     earlier: "Query | None" = None  # that gave those rows
-    probability: float = 1.0
+    probability: float = 1.0  # of all but `show`, which changes only what is said of the rows
+    show_probability: float = 1.0
     written: str = ""
 
     @property
@@ -48,6 +50,10 @@ class Query:
         """Whether it means nothing without the query before it."""
         lacks_column = bool(OPERATIONS[self.operation]) and not self.column
         return self.operation == "same" or lacks_column or (self.narrows and not self.earlier)
+
+    @property
+    def sure_of_all(self) -> float:
+        return self.probability * self.show_probability
 
     def after(self, earlier: "Query") -> "Query":
         """Filled in from the query before: its operation, its column and its other conditions."""
@@ -92,6 +98,7 @@ class _Writer:
             ["that"],
             *[list(RELATIONS)] * MOST_CONDITIONS,
         ]
+        before = form.probability + TINY
         for word in form.options(*([] if operation in ("unsure", "none") else parts)):
             if word in self._columns:
                 query = replace(query, column=self._columns[word])
@@ -101,12 +108,15 @@ class _Writer:
             elif word == "per":
                 query = replace(query, per=self._column(ANY))
             elif word == "show":
-                query = replace(query, show=self._column(ANY))
+                show = self._column(ANY)
+                query = replace(query, show=show, show_probability=form.probability / before)
             elif word == "that":
                 query = replace(query, narrows=True)
             else:
                 query = replace(query, conditions=(*query.conditions, self._condition(word)))
-        return replace(query, probability=form.probability, written=form.written)
+            before = form.probability + TINY
+        probability = form.probability / (query.show_probability + TINY)
+        return replace(query, probability=probability, written=form.written)
 
     def _condition(self, relation: str) -> Condition:
         """A value goes with a column that has it, where there is one."""

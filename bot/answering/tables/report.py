@@ -6,7 +6,7 @@ from decimal import Decimal
 import numpy as np
 
 from bot.answering.tables.matching import Matcher
-from bot.answering.tables.query import Condition, Query
+from bot.answering.tables.query import SHOWING, Condition, Query
 from bot.answering.tables.running import Rows, UnclearError, groups, meeting, named, picked, total
 from bot.documents.blocks import Block
 from bot.documents.column import Column, cell_words, is_blank
@@ -21,7 +21,7 @@ WHOLE_ROW = 8  # columns; of a wider table, a row is shown by the columns that m
 SURE = 0.9  # under this probability, a row is shown whole beside the cell that was asked for
 MOST_CELLS = 1000
 ADJACENT = 50  # characters between two tables
-RELATIONS = {
+WORDINGS = {
     **{"is": "", "not": "other than ", "over": "over ", "under": "under "},
     **{"from": "at least ", "to": "at most ", "like": "the same as for "},
 }
@@ -124,7 +124,7 @@ class Report:
             yield from (", " if at else ", for ", self._cell(each, first))
         yield "."
         shown = query.show.column if query.show else column
-        if shown not in (column, *names) or query.probability < SURE:
+        if shown not in (column, *names) or query.sure_of_all < SURE:
             yield from self._rows(self.rows, "\n")
         self._answer_is(shown, first)
 
@@ -204,18 +204,10 @@ class Report:
         asked = [query.show, query.column]
         asked += [c.matcher for c in query.conditions if c.relation != "is" or len(rows) < 3]
         shown = {column.index for column in self._names} | {m.column.index for m in asked if m}
-        is_narrowed = query.show and (query.probability >= SURE or len(rows) > 2)
+        is_narrowed = query.show and (query.sure_of_all >= SURE or len(rows) > 2)
         if len(rows) == 1 and query.operation == "count":
             shown |= set(range(WHOLE_ROW))
-        if not is_narrowed and query.operation in (
-            "rows",
-            "first",
-            "last",
-            "before",
-            "after",
-            "highest",
-            "lowest",
-        ):
+        if not is_narrowed and query.operation in SHOWING:
             shown |= set(range(len(columns) if len(rows) == 1 and not query.show else WHOLE_ROW))
         for row in rows[:MOST_ROWS].tolist():
             yield from (gap, labelled_row(self._document, self._table.rows[row], shown))
@@ -282,7 +274,7 @@ def _condition(condition: Condition) -> str:
         return f"{'some' if relation == 'any' else 'no'} {column.name}"
     words = OF_DATES.get(relation) if column.type == "date" else None
     is_row = relation in OF_DATES and not condition.matcher.bounds(condition.value)
-    return f"{column.name} {words or RELATIONS[relation]}{'that of ' * is_row}{_value(condition)}"
+    return f"{column.name} {words or WORDINGS[relation]}{'that of ' * is_row}{_value(condition)}"
 
 
 def _value(condition: Condition) -> str:
