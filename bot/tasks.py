@@ -13,6 +13,7 @@ from bot.answering.ranker.fetching import RankerSource
 from bot.answering.ranker.scoring import Ranker
 from bot.answering.suggestions import suggestions
 from bot.documents.document import Document
+from bot.documents.excerpt import encodable
 from bot.documents.names import texts_named
 from bot.documents.texts import Texts
 from bot.errors import SettingError, TextError
@@ -41,7 +42,7 @@ SUMMARIZERS: dict[str, Summarizer] = {
 def checked_message(message: str) -> str:
     if not isinstance(message, str) or not check_size(message).strip():
         raise TextError("The message is empty. Paste a text or ask a question.")
-    return message.strip().encode(errors="replace").decode()
+    return encodable(message.strip())
 
 
 class Tasks:

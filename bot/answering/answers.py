@@ -12,6 +12,7 @@ from bot.answering.ranker.scoring import Ranker
 from bot.answering.search import Search
 from bot.answering.span import Reading
 from bot.answering.tables.asking import Outcome, ask_tables
+from bot.answering.trust import Signs
 from bot.documents.document import Document
 from bot.documents.excerpt import Excerpt
 from bot.documents.quotations import labelled_row
@@ -27,7 +28,8 @@ from bot.reply import PULSE, Tokens
 NO_ANSWER = "The text doesn't say."
 NOT_SURE = "I'm not sure. This is the closest passage:"
 NOT_SURE_OF_ROWS = "I'm not sure. These are the closest rows:"
-CERTAIN = 0.9  # the probability from which a few words may come alone
+CERTAIN = 0.85  # the probability from which a few words may come alone
+UNKNOWN = 0.7  # of a question's words, from which a text does not name what it asks about
 
 
 def answer(request: Request, texts: Texts, question: Question, ranker: Ranker | None) -> Tokens:
@@ -91,7 +93,14 @@ def in_turn(request: Request, texts: Texts, question: Question) -> list[list[Doc
 
 
 def is_sure(search: Search, finding: Finding) -> bool:
-    return finding.right >= search.trust.weights["least"]["sure"]
+    least = search.trust.weights["least"]["sure"]
+    return finding.right >= least and not _is_guess(search.question, finding.signs)
+
+
+def _is_guess(question: Question, signs: Signs) -> bool:
+    """Where the text has no word for what is asked, its one amount would pass for any amount."""
+    is_unnamed = not signs["matched"] and signs["unknown words"] > UNKNOWN and not question.follows
+    return bool(is_unnamed and (signs["wants figure"] or signs["unrelated"]))
 
 
 def _stated(request: Request, texts: Texts, search: Search, finding: Finding) -> Tokens:
@@ -144,7 +153,9 @@ def is_unrelated(search: Search, finding: Finding) -> bool:
     signs, question = finding.signs, search.question
     names_enough = len(question.subjects) > 1 or signs["unknown name"]
     is_far = finding.right < search.trust.weights["least"]["near"]
-    return bool(is_far and names_enough and signs["unknown words"] > 0.7 and not question.follows)
+    return bool(
+        is_far and names_enough and signs["unknown words"] > UNKNOWN and not question.follows
+    )
 
 
 def _computed(request: Request, texts: Texts, outcome: Outcome) -> Tokens:

@@ -9,6 +9,7 @@ from bot.conversation.messages import Turn, recorded
 from bot.conversation.responding import Responder
 from bot.conversation.routing import Router
 from bot.documents.document import Document
+from bot.documents.excerpt import encodable
 from bot.documents.texts import Texts
 from bot.errors import TextError
 from bot.generation.decoding import Decoding
@@ -94,13 +95,15 @@ class Conversation:
         """
         brief, request = Brief(length, style, about), self._tasks.request(decoding)
         before, said = self.texts, self._take(message, pasted)
-        if not said and self._tasks.is_general and emergency_within(message) >= LIKELY:
+        if not said and self._tasks.is_general and emergency_within(encodable(message)) >= LIKELY:
             if not pasted:  # the text is kept, but these may be the user's own words
                 return self._reply(request, said, Intent("emergency"), brief)
             request.status.notes.append(EMERGENCY)
         intent = self._router.intent(said, self._named_in(said)) if said else Intent("read")
         notice = said and self._router.foreign(said, self.texts)
-        if notice and intent.kind != "emergency":
+        if notice and intent != Intent("emergency"):
+            if intent.kind == "emergency":  # the intent model can only guess at another language
+                request.status.notes.append(EMERGENCY)
             self.history.append(Turn(said, notice))
             return request.reply(request.notice(notice))
         if intent.kind == "chat" and self.texts is not before:  # "Hi!" above a text
@@ -136,6 +139,7 @@ class Conversation:
     def _take(self, message: str, pasted: str | None) -> str:
         """Add the text that a message brings, if any. Returns what is said besides."""
         checked_message(message)
+        message, pasted = encodable(message), pasted and encodable(pasted)
         said, text = self._router.divide(message, pasted, bool(self.documents))
         if text:
             self.add(text)

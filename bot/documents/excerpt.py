@@ -10,6 +10,11 @@ Span = tuple[int, int]
 Splice = Span | str  # characters to keep, or new ones to put in
 
 
+def encodable(text: str) -> str:
+    """With "?" for half of a surrogate pair. JSON and file names can carry one, but not UTF-8."""
+    return text.encode(errors="replace").decode()
+
+
 @dataclass(frozen=True)
 class Excerpt:
     text: str
@@ -18,8 +23,7 @@ class Excerpt:
     @classmethod
     def of(cls, text: str) -> "Excerpt":
         """All of a user's string."""
-        # Half of a surrogate pair, which JSON and file names can carry, has no UTF-8 form.
-        return cls(text.encode(errors="replace").decode(), np.arange(len(text), dtype=np.int32))
+        return cls(encodable(text), np.arange(len(text), dtype=np.int32))
 
     @classmethod
     def outside(cls, text: str) -> "Excerpt":

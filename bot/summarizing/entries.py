@@ -14,7 +14,7 @@ from bot.understanding.revisions import in_time, revisions
 LIKELY = 0.5
 REACH = 4  # sentences within which a reply follows what it answers
 # How much a sentence matters for what it does, and then for each other sign.
-ACTS = {
+WORTH = {
     **{"decision": 1, "task": 0.8, "open": 0.6, "fact": 0.3, "no": 0.25, "request": 0.25},
     **{"proposal": 0.15, "question": 0.05, "yes": 0.02, "small": 0},
 }
@@ -48,11 +48,11 @@ class Entry:
         `chatter` is the probability that the sentences around it are small talk.
         """
         odds, text = self.act.odds, unlabelled(self.document, self.statement.index)
-        worth = sum(ACTS[name] * each for name, each in odds.items())
+        worth = sum(WORTH[name] * each for name, each in odds.items())
         worth += (1 - odds["small"]) * (
             CHANGES * self.act.changes + FIGURES * bool(figures(text)) * worth
         )
-        worth = max(worth, ACTS["decision"] * self.certainty if self.part == "decisions" else 0)
+        worth = max(worth, WORTH["decision"] * self.certainty if self.part == "decisions" else 0)
         content = min(len({*self.statement.terms}) + 2 * (len(self.sentences) > 1), 4) / 4
         if is_long:
             worth = math.sqrt(worth) * gain

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+import regex
+
 from bot import Document
 from bot.answering.tables.links import Linked
 from bot.answering.tables.matching import Matcher, matchers
@@ -107,5 +109,6 @@ def query_form(query: str, linked: Linked) -> str | None:
     if not {name.rstrip(": ") for name in re.findall(r"\{([^}]*)\}", query)} <= letters.keys():
         return None
     query = CONDITION.sub(lambda c: f"{c[2]} {f'[{c[3]}] ' if c[3] else ''}{{{c[1]}}}", query)
+    query = regex.sub(r"\p{Sc}(?=[^\[{}]*\])", "", query)  # the model is shown no currency signs
     query = re.sub(r"\[([^\]]*)\]", lambda value: f'" {spaced(value[1])} "', query)
     return re.sub(r"\{([^}]*)\}", lambda name: letters[name[1].rstrip(": ")], query)

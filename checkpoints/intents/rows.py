@@ -12,11 +12,13 @@ from bot.answering.tables.links import Linked, kind_of
 from bot.answering.tables.matching import Matcher
 from bot.conversation import intent
 from bot.english.figures import FIGURE
+from bot.english.terms import FIRST_PERSON, bare, words_of
 from bot.understanding import acts
 
 EXAMPLES = HERE / "examples"
 # How often each example is used.
 MESSAGES, SENTENCES, QUESTIONS, TEMPLATES = 11, 9, 9, 130
+PREFACED = {"emergency": 0.2, "question": 0.05}  # the shares that follow a remark
 OPENINGS = (
     *("hey", "hi", "hi,", "ok", "ok so", "um", "please", "pls", "sorry,", "thanks.", "now"),
     *("right,", "hello!", "quick one:", "great, thanks!", "hmm", "so", "well", "yo", "btw"),
@@ -60,7 +62,6 @@ class Rows:
             if each.form == "question keeps alone"
             and not re.search(r"[\[$]|\b(?:it|that|they|you|open|decid)", each.text)
         ]
-        talk = [wording for form, wording in wordings if form == "chat" and len(wording) > 25]
         runs = (
             f"{each.before} {each.text}"
             for each in self._sentences
@@ -72,11 +73,12 @@ class Rows:
             for each in told
             if len(each.split()) >= 18 and not re.search(r"[\[$]", each)
         ]
-        for form, wording in wordings * MESSAGES + asked * 2 + pasted:
+        remarks = list(self._remarks())
+        for form, wording in wordings * MESSAGES + asked * 2 + pasted + remarks * 2:
             wording = re.sub(r"\$[a-z]+", lambda slot: self._value(slot[0]), wording)
             wording = self._hurried(wording, is_request=form not in ("chat", "read", "text"))
-            if form == "emergency" and chance.random() < 0.15:
-                wording = f"{re.sub(r'[$][a-z]+', 'it', chance.choice(talk))}. {wording}"
+            if chance.random() < PREFACED.get(form, 0):
+                wording = f"{chance.choice(remarks)[1].rstrip('.!')}. {wording}"
             message, written = message_and_form(form, wording)
             # The state names what the message does, more often than not.
             texts = re.findall(r'text " (.*?) "', written) if chance.random() < 0.5 else []
@@ -85,6 +87,14 @@ class Rows:
                 chance.choice([texts, speakers]).append(chance.choice(message.split()))
             texts = [f"{self._value('$topic')} {name} pdf" for name in texts]
             yield *intent.prompt(message, texts, speakers), written
+
+    def _remarks(self) -> Iterator[tuple[str, str]]:
+        """What people say of themselves in the conversations, which is no emergency."""
+        for each in self._sentences:
+            words, act = words_of(each.text), each.form.split()[0]
+            is_plain = len(words) > 4 and not re.search(r"[\[$?]", each.text)
+            if is_plain and not FIRST_PERSON.isdisjoint(map(bare, words)) and act != "request":
+                yield "chat" if act == "small" else "text", each.text
 
     def _acts(self) -> Iterator[Row]:
         chance = self._chance

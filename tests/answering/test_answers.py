@@ -92,7 +92,7 @@ def test_a_text_is_not_said_to_be_silent_on_what_it_has_in_other_words(bot):
 
 
 def test_a_refusal_is_the_products_own_wording(bot, article):
-    tokens = list(reply := bot.answer(article, "How do volcanoes form?"))
+    tokens = list(reply := bot.answer(article, "Which films did Kurosawa direct?"))
     assert (reply.text, reply.evidence) == (NO_ANSWER, None)
     assert all(token.source is None and not len(token.attention) for token in tokens)
     assert reply.passages

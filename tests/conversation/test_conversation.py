@@ -166,6 +166,12 @@ def test_doubt_gets_an_honest_reply(bot, texts):
     assert conversation.send("are you sure?").read().startswith("No, I'm not sure")
 
 
+def test_half_an_emoji_stops_neither_a_paste_nor_a_question(bot, article):
+    conversation = bot.conversation()
+    assert "bridge" in conversation.send(f"{article} I saw it \ud83d").read()
+    assert "Okafor" in conversation.send("Who is the mayor? \ud83d").read()
+
+
 def test_a_follow_up_does_not_make_a_wrong_answer_sure(bot):
     text = "The flat is on the second floor. The rent is $900 a month. Bins go out on Tuesdays."
     conversation = bot.conversation(text)

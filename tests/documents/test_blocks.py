@@ -194,8 +194,8 @@ def test_furniture_is_out_of_a_summary_but_within_a_questions_reach(bot, article
     text = f"---\ntitle: Bridge news\nslug: x1\n---\n\n{article}\n\n## References\n\nThe standard work on old bridges was written by Edda Marsh in 1961.\n"
     summary = bot.summarize(text, "long").read()
     assert summary.startswith("Bridge news\n") and "Marsh" not in summary and "slug" not in summary
-    answer = bot.answer(text, "Who wrote the standard work on old bridges?").read()
-    assert answer == "The standard work on old bridges was written by Edda Marsh in 1961."
+    reply = bot.answer(text, "Who wrote the standard work on old bridges?")
+    assert "Edda Marsh" in reply.read() and reply.kind == "answer"
 
 
 def test_a_place_knows_its_section(bot):

@@ -105,12 +105,16 @@ def _query(writer: Writer, linked: Linked, question: Question) -> Query:
 def _is_trusted(query: Query, linked: Linked, least: float) -> bool:
     if query.operation == "unsure" or query.follows or query.probability < least:
         return False
+    if query.operation == "rows" and not (
+        query.conditions or query.earlier or linked.coverage == 1
+    ):
+        return False  # every row would be listed, whatever the rest of the question asks
     used = " ".join(plain(each.value) for each in query.conditions)
     values = [link for link in linked.links if link.is_value]
     taken = [link for link in values if plain(linked.words(link.tokens)) in used]
     left = [link for link in linked.links if plain(linked.words(link.tokens)) not in used]
     return not (
-        any(link.kind == "in" and _is_of_another(link.tokens, linked) for link in taken)
+        any(link.kind in ("in", "=") and _is_of_another(link.tokens, linked) for link in taken)
         or any(_is_missed_cell(link, query, linked) for link in left)
         or any(_is_missed_column(link, query, linked) for link in left)
     )
@@ -133,7 +137,7 @@ def _is_missed_column(link: Link, query: Query, linked: Linked) -> bool:
 
 
 def _is_of_another(tokens: range, linked: Linked) -> bool:
-    """Whether a name stands beside a part of a cell, as "North" does where it has South Dakota."""
+    """Whether a name stands beside a cell's words, as "North" does where it has South Dakota."""
     taken = {at for link in linked.links for at in link.tokens}
     beside = (at for at in (tokens.start - 1, tokens.stop) if 0 < at < len(linked.tokens))
     words = (linked.words(range(at, at + 1)) for at in beside if at not in taken)

@@ -1,6 +1,7 @@
 """Which words of a question name a table's columns and cells. The intent model is told that."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -67,6 +68,8 @@ class Linked:
                 before[link.tokens[0]].append("[")
         tagged: list[tuple[str, int | None]] = []
         for at, token in enumerate(self.tokens):
+            if unicodedata.category(token[0]) == "Sc":
+                continue  # "$" would be copied for the amount that it stands before
             tagged += [*((tag, None) for tag in before[at]), (token, at)]
             tagged += [(tag, None) for tag in after[at]]
         return [token for token, _ in tagged], [at for _, at in tagged]

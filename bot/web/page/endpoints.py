@@ -7,6 +7,7 @@ from typing import Any
 import gradio as gr
 
 from bot import Conversation, GistbotError, Reply
+from bot.documents.excerpt import encodable
 from bot.reply import PULSE, facts
 from bot.web.facts import notes_after
 from bot.web.mcp.tools import Length, Style
@@ -67,7 +68,7 @@ async def _steps(service: Service, text: str, ask: Call) -> AsyncIterator[str | 
 
     def work() -> Work[str | Reply]:
         conversation = service.conversation()
-        conversation.load(text.encode(errors="replace").decode())  # JSON allows lone surrogates
+        conversation.load(encodable(text))
         with ask(conversation) as reply:
             yield from (None if token is PULSE else reply.text for token in iter(reply.step, None))
         yield reply
