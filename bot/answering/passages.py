@@ -38,9 +38,11 @@ def passages(document: Document) -> list[range]:
         return ends[run.stop] - ends[run.start]
 
     found: list[range] = []
+    entries = {block.entry for block in owners}
     for unit in _units(owners, size):
         last, block = found[-1] if found else range(0), owners[unit.start]
-        joins = last and last.stop == unit.start and _may_share(owners[last.stop - 1], block)
+        is_next = last and last.stop == unit.start and block not in entries
+        joins = is_next and _may_share(owners[last.stop - 1], block)
         # A question in the text goes with what follows it.
         asks, asked = (
             bool(run) and len(run) == 1 and sentences[run.start].endswith("?")
@@ -61,13 +63,11 @@ def widened(document: Document, passage: range, taken: set[int]) -> range:
     start, stop = passage.start, passage.stop
     room = SHOWN - sentences.words(*passage)
 
-    def fits(at: int) -> bool:
+    def fits(at: int, beside: int) -> bool:
         free = 0 <= at < len(owners) and at not in taken and owners[at].kind != "row"
-        return (
-            free and _may_share(owners[at], owners[passage.start]) and sentences.words(at) <= room
-        )
+        return free and _may_share(owners[at], owners[beside]) and sentences.words(at) <= room
 
-    while fits(at := stop) or fits(at := start - 1):
+    while fits(at := stop, stop - 1) or fits(at := start - 1, start):
         room -= sentences.words(at)
         start, stop = min(start, at), max(stop, at + 1)
     return range(start, stop)
@@ -78,7 +78,8 @@ def _may_share(one: Block, other: Block) -> bool:
         apart = block.kind if block.kind in ("header", "row", "title", "heading") else None
         return block.heading, block.furniture, block.copy, apart
 
-    return family(one) == family(other) and other.kind != "row"
+    is_same_entry = (one.entry or one) is (other.entry or other) or not (one.entry or other.entry)
+    return family(one) == family(other) and other.kind != "row" and is_same_entry
 
 
 def _units(owners: list[Block], size: Callable[[range], float]) -> Iterator[range]:

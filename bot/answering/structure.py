@@ -9,12 +9,14 @@ from bot.documents.blocks import Block
 from bot.documents.document import Document
 from bot.documents.terms import PROSE, sentence_words, unlabelled
 from bot.english.cues import BANS
+from bot.english.sentences import ends_sentence
 from bot.english.terms import PARTS, THIRD_PERSON, bare, is_negation, terms, words_of
 from bot.understanding.acts import act_of
 from bot.understanding.revisions import revisions
 
 LONGEST_LIST = 250  # words
 LONGEST_PART = 120  # words of a section of prose
+PARTICULARS = 5  # lines
 SHORT = 22  # words of a sentence that is worth quoting as the context of another
 
 
@@ -32,7 +34,17 @@ def with_context(document: Document, index: int) -> list[int]:
         found += [i for i in range(max(index - 200, 0), index) if owners[i] is opener][-1:]
     if block.kind in PROSE:
         found += [later for each in found[:2] for later in revisions(document, each)]
-    return list(dict.fromkeys(found))
+    return list(dict.fromkeys(found + _particulars(document, index)))
+
+
+def _particulars(document: Document, index: int) -> list[int]:
+    """The short lines that open a sentence's entry: a talk's time, title, room and speaker."""
+    owners = document.owners
+    entry = owners[index].entry or owners[index]
+    run = _around(len(owners), index, lambda i: entry in (owners[i], owners[i].entry))
+    if not owners[run[-1]].entry:
+        return []
+    return list(takewhile(lambda i: not ends_sentence(document.sentences[i]), run[:PARTICULARS]))
 
 
 def _asks(document: Document, index: int) -> bool:
@@ -77,7 +89,7 @@ def whole_part(search: Search, best: Candidate) -> tuple[list[int], bool] | None
         if heading.kind == "heading" and asked <= set(terms(heading.text)) <= asked | index.subject:
             return section(document, heading)
     listed = (i for i in (at, at + 1) if i < len(owners) and owners[i].kind in ("item", "row"))
-    if (first := next(listed, None)) is None:
+    if (first := next(listed, None)) is None or _particulars(document, first):
         return None
     item = owners[first]
     opener = item.parent if item.kind == "item" else None

@@ -32,7 +32,8 @@ class Block:
     copy: bool = False
     speaker: Line | None = None  # the name of who said or wrote it, on every block of a turn
     turn: int = -1  # the turn or the mail that it is part of, from 0 in the order of time
-    # What it means nothing without: a row's header, or the item or line that opens an item's list.
+    # What it means nothing without: a row's header, the item or line that opens an item's list, or
+    # the item that names a paragraph.
     parent: "Block | None" = field(default=None, repr=False)
     # The heading that it stands under. A heading's is the one a level up.
     heading: "Block | None" = field(default=None, repr=False)
@@ -53,6 +54,11 @@ class Block:
     @property
     def is_heading(self) -> bool:
         return self.kind in ("title", "heading")
+
+    @property
+    def entry(self) -> "Block | None":
+        """The item of a programme or a catalogue that this paragraph is a part of."""
+        return self.parent if self.kind == "paragraph" else None
 
     @property
     def headings(self) -> "list[Block]":

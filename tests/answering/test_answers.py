@@ -14,6 +14,35 @@ def test_an_answer_is_a_sentence_with_its_span(bot, article):
     assert reply.span.start <= looked_at[0] < reply.span.end
 
 
+PROGRAMME = """# Village fair
+
+- 10:00 - 10:40
+
+  Keeping Bees
+
+  Main Tent
+
+  Ola Brandt
+
+  Ola has kept hives for twenty years. She shows how to start one.
+- 11:00 - 11:30
+
+  Bread Without Yeast
+
+  The Barn
+
+  Yusuf Demir
+
+  Yusuf runs the bakery on Mill Lane. He bakes three loaves.
+"""
+
+
+def test_an_entry_of_a_programme_is_quoted_with_its_own_particulars(bot):
+    assert bot.document(PROGRAMME).section(PROGRAMME.index("Yusuf runs")) is None
+    said = bot.answer(PROGRAMME, "What time is Bread Without Yeast?").read()
+    assert "11:00" in said and "The Barn" in said and "10:40" not in said and "Tent" not in said
+
+
 def test_a_few_words_come_alone_only_where_nothing_competes(bot, article):
     assert bot.answer(article, "Who is the mayor?").read() == "Helen Okafor"
     two = f"{article}\n\nThe former mayor is Owen Tate."

@@ -133,7 +133,10 @@ def _is_missed_column(link: Link, query: Query, linked: Linked) -> bool:
         return False
     parts = query.column, query.show, query.per, *(each.matcher for each in query.conditions)
     is_shown = any(each.column.index in link.columns for each in parts if each)
-    return not is_shown and all(linked.matchers[at].column.type in NUMERIC for at in link.columns)
+    columns = [linked.matchers[at].column for at in link.columns]
+    # "Total pork exports" has the words of a column Total exports, and does not name it.
+    is_whole = all(len(terms(each.name)) <= len(link.tokens) for each in columns)
+    return not is_shown and is_whole and all(each.type in NUMERIC for each in columns)
 
 
 def _is_of_another(tokens: range, linked: Linked) -> bool:

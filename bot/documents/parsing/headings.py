@@ -55,7 +55,8 @@ def _goes_on(block: Block, following: Block) -> bool:
 
 
 def _is_bare(block: Block) -> bool:
-    return block.kind == "paragraph" and not block.furniture and _reads_as_heading(block)
+    is_free = block.kind == "paragraph" and not (block.furniture or block.entry)
+    return is_free and _reads_as_heading(block)
 
 
 def _reads_as_heading(block: Block) -> bool:
@@ -140,7 +141,7 @@ def connect(blocks: list[Block]) -> None:
         if block.is_heading and not block.furniture:
             headings = [each for each in headings if each.level < block.level]
         block.heading = headings[-1] if headings else None
-        if block.furniture:
+        if block.furniture or block.entry:
             continue
         if block.kind == "item":
             items = [*(each for each in items if each[0] < block.level), (block.level, block)]

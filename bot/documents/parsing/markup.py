@@ -47,9 +47,20 @@ def blocks_of(lines: list[Line], depth: int = 0) -> list[Block]:
             blocks[0].level = len(indents) - 1
         elif indents and lines[at].indent <= indents[0]:
             indents = []
+        elif indents and found and blocks and lines[at].indent > indents[-1]:
+            blocks[0].parent = blocks[0].parent or _entry(found[-1], blocks[0])
         found += blocks
         at = stop
     return found
+
+
+def _entry(before: Block, block: Block) -> Block | None:
+    """The item that a paragraph is indented under, if that only names it, as a talk's time does."""
+    if block.kind != "paragraph":
+        return None
+    if before.kind == "item" and not before.label and not ends_sentence(before.text, ".!?:"):
+        return before
+    return before.entry
 
 
 def _is_set_off(block: Block, margin: int) -> bool:
