@@ -35,7 +35,7 @@ from bot.documents.quotations import laid_out
 
 PASSAGE = """
     ranker, ranker alone, words, near, early, coverage, heading coverage, size, prose, title,
-    furniture, header, header asked, field"""
+    furniture, header, header asked, field, newly named"""
 SENTENCE = """
     passage, own ranker, own ranker alone, own coverage, coverage before, topic coverage, pull,
     own size, news, opens, asks, figure, any figure, said, after said, settles, tentative, small,
@@ -44,7 +44,7 @@ RIGHT = """
     bias, passage share, found in passages, found in quote, sure, quoted pull, elsewhere, matched,
     matched in paragraph, unknown name, commonest word, wants reason, wants figure, passages,
     heading coverage, early, unrelated, ranker, lead in long, own coverage, figure, own field, said,
-    answers, changes, header, header asked"""
+    answers, changes, header, header asked, newly named"""
 # The probabilities from which an answer is stated, and under which there may be said to be none.
 LEAST = {"sure": 0.58, "near": 0.05}
 PENALTY = 0.004

@@ -175,13 +175,15 @@ def _quotes(search: Search, sentences: list[Candidate]) -> list[Quote]:
 
 def _extended(kept: list[int], sentences: list[Candidate]) -> list[int]:
     """With other likely sentences of the same text, while there is doubt and room."""
+    text = sentences[0].document.sentences
     for each in sentences[1:]:
         if sum(s.score for s in sentences if s.sentences.start in kept) >= ENOUGH:
             break
         at = each.sentences.start
         worth = WORTH if at - 1 in kept or at + 1 in kept else WORTH_APART
         more = [i for i in with_context(each.document, at) if i not in kept]
-        if each.score >= worth and each.document.sentences.words(*kept, *more) <= WORDS:
+        repeats = at not in kept and text[at] in (text[i] for i in kept)  # as overlapping chunks do
+        if each.score >= worth and not repeats and text.words(*kept, *more) <= WORDS:
             kept = kept + more
     return kept
 

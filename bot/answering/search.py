@@ -135,8 +135,11 @@ class Search:
         is_asked = is_header and not set(self.question.terms).isdisjoint(
             terms(spelled_out(document, each.sentences).text)
         )
+        coverage = self.coverage(document, [*index.subject, *index.held(each.number)])
         return {
-            "coverage": self.coverage(document, [*index.subject, *index.held(each.number)]),
+            "coverage": coverage,
+            # "And Ana?" goes to where she is named, however near the last answer another is.
+            "newly named": coverage * bool(self.question.topic and self.question.names),
             "heading coverage": self.coverage(document, labels),
             "field": max(self.field(document, i) for i in each.sentences),
             "size": math.log(1 + sum(len(index.terms[i]) for i in each.sentences)),

@@ -43,6 +43,12 @@ def test_an_entry_of_a_programme_is_quoted_with_its_own_particulars(bot):
     assert "11:00" in said and "The Barn" in said and "10:40" not in said and "Tent" not in said
 
 
+def test_a_sentence_that_the_text_repeats_is_quoted_once(bot):
+    said = "Members who are over eighteen may vote at the meeting."
+    text = f"The club meets in June. {said}\n\nTea is served at four. {said}"
+    assert bot.answer(text, "Who may vote?").read().count("may vote") == 1
+
+
 def test_a_few_words_come_alone_only_where_nothing_competes(bot, article):
     assert bot.answer(article, "Who is the mayor?").read() == "Helen Okafor"
     two = f"{article}\n\nThe former mayor is Owen Tate."
