@@ -23,7 +23,7 @@ from bot.understanding.revisions import revisions
 
 READ = 3  # passages, whose sentences are weighed and which the GRU reads together
 WEIGHED = 12  # sentences
-ENOUGH = 0.93  # of the probability; no more sentences are added once the answer has it
+ENOUGH = 0.92  # of the probability; no more sentences are added once the answer has it
 WORTH, WORTH_APART = 0.035, 0.1  # the least probability of one more, beside the first or elsewhere
 WORDS = 85  # in an answer, unless its first sentence with what that needs has more
 RIVAL = 2.5  # the ranker's margin within which another text's like sentence is given too

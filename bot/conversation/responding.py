@@ -73,6 +73,8 @@ class Responder:
                 return self._resized(intent.kind == "longer")
             case "continue":
                 return self._rest()
+            case "sure" if not last_reply(self.history):
+                return request.notice(READY)
             case "source" | "sure":
                 return self._grounds(message)
             case "suggest":

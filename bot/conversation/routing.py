@@ -15,7 +15,9 @@ from bot.english.words import count_words
 from bot.tasks import Tasks
 
 SURE = 0.5  # the probability from which, with a text loaded, a message is no question about it
-CLEAR = 0.8  # the same for one with a question mark, and for a request on a line beside a text
+CLEAR = 0.8  # the same for a question, for small talk, and for a request on a line beside a text
+TO_THE_BOT = ("chat", "help", "read")
+HANDING = 0.3  # from which a line above a text hands it over, if it is otherwise small talk
 HELPFUL = 0.1  # from which, with no text, it is a question about the bot
 UNLIKE_A_TEXT = 0.05  # under which a paragraph is said to the bot, however long it is
 LONGEST_SAID = 60  # words of such a paragraph
@@ -58,6 +60,8 @@ class Router:
         if alarm >= POSSIBLE and intent.kind != "emergency":
             is_both = alarm < LIKELY or (sentences[1:] and intent.kind == "question")
             return Intent("emergency", {"question": ""} if is_both else {})
+        if intent.kind == "emergency" and intent.odds["question"] >= POSSIBLE:
+            return Intent("emergency", {"question": ""})
         return intent
 
     def question(self, message: str) -> Intent:
@@ -84,6 +88,8 @@ class Router:
             if not self._tasks.answers_by_rule:
                 kinds = [kind for kind in kinds if kind not in QUESTIONS[1:]]
             if texts.documents:
+                if (best := _decided(odds, kinds, 0)) in TO_THE_BOT:
+                    return best if sum(odds[kind] for kind in TO_THE_BOT) >= CLEAR else "question"
                 return _decided(odds, kinds, CLEAR if message.endswith("?") else SURE)
             return "help" if odds["help"] >= HELPFUL else _decided(odds, kinds, 0)
 
@@ -128,7 +134,8 @@ def _is_request(line: str, text: str, leads: bool) -> bool:
         return False
     odds = understand(line).odds
     for_minutes = odds["minutes"] if line.endswith("?") or line.islower() else 0
-    if odds["summary"] + for_minutes + (odds["read"] if leads else 0) >= CLEAR:
+    for_reading = odds["read"] + (odds["chat"] if odds["read"] >= HANDING else 0)
+    if odds["summary"] + for_minutes + (for_reading if leads else 0) >= CLEAR:
         return True
     # "Can you confirm by Friday?" is put to a person.
     is_personal = not SECOND_PERSON.isdisjoint(words) or {"we", "us"} & set(words)

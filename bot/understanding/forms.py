@@ -55,19 +55,21 @@ class Form:
         """The probability that each comes next. Words are told apart by their first piece."""
         return {word: float(self._next()[self._ids(word)[0]]) for word in words}
 
-    def choose(self, *words: str) -> str:
+    def choose(self, *words: str, alike: Sequence[str] = ()) -> str:
+        """`alike` would do as well as the chosen word, so they cast no doubt on it."""
         odds = self.odds(*words)
-        return self.write(max(odds, key=odds.__getitem__))
+        return self.write(max(odds, key=odds.__getitem__), alike)
 
-    def write(self, word: str) -> str:
+    def write(self, word: str, alike: Sequence[str] = ()) -> str:
         ids = self._ids(word)
-        self.probability *= float(self._next()[ids[0]])
+        own, *others = self.odds(word, *alike).values()
+        self.probability *= own / max(1 - sum(others), own) if own else 0
         self._add(ids if word else [])
         return word
 
-    def options(self, *groups: Sequence[str]) -> Iterator[str]:
+    def options(self, *groups: Sequence[str], alike: Sequence[str] = ()) -> Iterator[str]:
         """At most one word of each group, in their order, until the form ends."""
-        while word := self.choose(*(word for group in groups for word in group), END):
+        while word := self.choose(*(word for group in groups for word in group), END, alike=alike):
             yield word
             groups = groups[next(at for at, group in enumerate(groups) if word in group) + 1 :]
 

@@ -12,7 +12,7 @@ from bot.understanding.acts import act_of
 
 NEAR, NEAR_IN_TALK = 2, 4  # sentences within which a change need not name its subject again
 CANDIDATES = 5  # that the model reads, for each sentence
-LIKELY = 0.5
+LIKELY, LIKELY_IN_TALK = 0.75, 0.5  # that a sentence is a change
 MOST = 3
 
 
@@ -40,12 +40,13 @@ def _known(document: Document) -> dict[int, int | None]:
 
 def _revision(document: Document, index: int) -> int | None:
     """One that the model takes for a change, or for a decision on what was only put forward."""
+    least = LIKELY_IN_TALK if document.owners[index].speaker else LIKELY
     for each in sorted(_candidates(document, index), reverse=True)[:CANDIDATES]:
         act = act_of(document, each.sentence)
         settles = (
             each.differs and act.name == "decision" and act_of(document, index).name != "decision"
         )
-        if act.changes > LIKELY or settles or _takes_over(document, index, each.sentence):
+        if act.changes > least or settles or _takes_over(document, index, each.sentence):
             return each.sentence
     return None
 

@@ -68,7 +68,7 @@ def test_a_blank_cell_is_left_out_with_a_note(bot):
 
 
 @pytest.mark.parametrize(
-    "question", ["what is the premium for Alaska?", "premium renewed on 11 February 2025?"]
+    "question", ["what is the premium for Alaska?", "which was renewed on 11 February 2025?"]
 )
 def test_a_value_that_is_not_there_never_gets_the_nearest_row(bot, question):
     assert ask(bot, question).text == NO_ANSWER
@@ -76,7 +76,11 @@ def test_a_value_that_is_not_there_never_gets_the_nearest_row(bot, question):
 
 @pytest.mark.parametrize(
     "question",
-    ["what percentage of the premium comes from Ohio?", "what is the premium for North Virginia?"],
+    [
+        "what percentage of the premium comes from Ohio?",
+        "what is the premium for North Virginia?",
+        "premium renewed on 11 February 2025?",
+    ],
 )
 def test_what_a_query_cannot_say_is_not_stated(bot, question):
     reply = ask(bot, question)

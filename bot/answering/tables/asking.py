@@ -1,7 +1,7 @@
 """Find the table that a question is about, and decide whether its query can be trusted."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -18,7 +18,7 @@ from bot.generation.writer import Writer
 
 # The least probability of a query that is run: where no word of the question names a column or a
 # cell, and where all do.
-LEAST, LEAST_BESIDE_PROSE = (0.85, 0.35), (0.9, 0.4)
+LEAST, LEAST_BESIDE_PROSE = (0.88, 0.6), (0.9, 0.6)
 COVERED = 0.5  # of a question's terms, which a table beside prose must have
 TABULAR = 0.6  # of a text's characters, from which its tables are all that it is about
 TRIED = 2  # tables
@@ -94,12 +94,12 @@ def _may_be_reworded(value: str, linked: Linked) -> bool:
 
 
 def _query(writer: Writer, linked: Linked, question: Question) -> Query:
-    query = write_query(linked)
+    query = write_query(linked, is_first=not question.earlier)
     if query.follows and (earlier := question.earlier):
         before = _query(writer, Linked(earlier.asked, linked.matchers, writer), earlier)
         if before.operation not in ("unsure", "none") and not before.follows:
             return query.after(before)
-    return query if question.earlier else replace(query, narrows=False)
+    return query
 
 
 def _is_trusted(query: Query, linked: Linked, least: float) -> bool:

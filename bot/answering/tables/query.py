@@ -21,6 +21,7 @@ SHOWING = ("rows", "first", "last", "before", "after", "highest", "lowest")
 COMPARISONS = ("over", "under", "from", "to")
 RELATIONS = ("is", "not", *COMPARISONS, "like", "any", "blank")
 MOST_CONDITIONS = 4
+OPEN = 3  # columns, any of which a ranking may be by if the question names none
 TINY = 1e-30
 
 
@@ -75,10 +76,10 @@ class Query:
         return replace(query, show=self.column or earlier.show)
 
 
-def write_query(linked: Linked) -> Query:
+def write_query(linked: Linked, is_first: bool = False) -> Query:
     message, places = linked.message()
     with intent_model().read(message, linked.context()) as form:
-        return _Writer(form, linked, places).query()
+        return _Writer(form, linked, places).query(is_first)
 
 
 class _Writer:
@@ -86,20 +87,25 @@ class _Writer:
         self._form, self._linked, self._places = form, linked, places
         self._columns = {x: linked.matchers[at] for at, x in linked.letters.items()}
 
-    def query(self) -> Query:
+    def query(self, is_first: bool) -> Query:
         form = self._form
         query = Query(operation := form.choose(*OPERATIONS))
         ranks = operation in ("highest", "lowest")
+        letters = self._letters(OPERATIONS[operation])
+        # "The largest order" may be by amount or by quantity, and the reply says which it took.
+        named = {self._linked.letters.get(at) for link in self._linked.links for at in link.columns}
+        is_open = ranks and len(letters) <= OPEN and named.isdisjoint(letters)
+        alike = ["show", *["that"] * is_first, *letters * is_open]
         # What may still come, in the order that it must have.
         parts = [
-            self._letters(OPERATIONS[operation]),
+            letters,
             ["top", "rank", "per"] if ranks else [],
             ["show"] if operation in SHOWING else [],
-            ["that"],
+            [] if is_first else ["that"],
             *[list(RELATIONS)] * MOST_CONDITIONS,
         ]
         before = form.probability + TINY
-        for word in form.options(*([] if operation in ("unsure", "none") else parts)):
+        for word in form.options(*([] if operation in ("unsure", "none") else parts), alike=alike):
             if word in self._columns:
                 query = replace(query, column=self._columns[word])
             elif word in ("top", "rank"):

@@ -124,7 +124,8 @@ class Report:
             yield from (", " if at else ", for ", self._cell(each, first))
         yield "."
         shown = query.show.column if query.show else column
-        if shown not in (column, *names) or query.sure_of_all < SURE:
+        is_named = any(each.type != "date" for each in names)
+        if shown not in (column, *names) or query.sure_of_all < SURE or not is_named:
             yield from self._rows(self.rows, "\n")
         self._answer_is(shown, first)
 
