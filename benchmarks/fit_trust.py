@@ -46,7 +46,7 @@ RIGHT = """
     heading coverage, early, unrelated, ranker, lead in long, own coverage, figure, own field, said,
     answers, changes, header, header asked, newly named"""
 # The probabilities from which an answer is stated, and under which there may be said to be none.
-LEAST = {"sure": 0.62, "near": 0.08}
+LEAST = {"sure": 0.64, "near": 0.08}
 PENALTY = 0.004
 # How many questions each of these sets counts as. SQuAD's were written from their passages.
 SIZES = {

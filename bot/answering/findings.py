@@ -23,8 +23,8 @@ from bot.understanding.revisions import revisions
 
 READ = 3  # passages, whose sentences are weighed and which the GRU reads together
 WEIGHED = 12  # sentences
-ENOUGH = 0.92  # of the probability; no more sentences are added once the answer has it
-WORTH, WORTH_APART = 0.035, 0.1  # the least probability of one more, beside the first or elsewhere
+ALONE, ENOUGH = 0.9, 0.97  # of the probability: that one sentence needs, and that several do
+WORTH, WORTH_APART = 0.02, 0.06  # the least probability of one more, beside the first or elsewhere
 WORDS = 85  # in an answer, unless its first sentence with what that needs has more
 RIVAL = 2.5  # the ranker's margin within which another text's like sentence is given too
 PARAGRAPH, SHORT = 4, 12  # passages
@@ -176,7 +176,7 @@ def _quotes(search: Search, sentences: list[Candidate]) -> list[Quote]:
 def _extended(kept: list[int], sentences: list[Candidate]) -> list[int]:
     """With other likely sentences of the same text, while there is doubt and room."""
     text = sentences[0].document.sentences
-    for each in sentences[1:]:
+    for each in sentences[1:] if sentences[0].score < ALONE else []:
         if sum(s.score for s in sentences if s.sentences.start in kept) >= ENOUGH:
             break
         at = each.sentences.start

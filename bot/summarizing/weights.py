@@ -36,6 +36,7 @@ ACT_WEIGHTS = {
     "small": 0,
 }
 CHANGES, FIGURE, NOTE_PLACE = 2.5, 1.5, 0.5
+PLEASANTRY = 10  # terms; a longer sentence says something, however friendly it sounds
 # And each of its terms.
 IN_TITLE, PAIR = 2, 0.5
 REPEATS = 0.7  # the power of a term's count
@@ -101,6 +102,7 @@ def with_acts(document: Document, weights: dict[Statement, float]) -> dict[State
         has_figure = bool(figures(document.sentences[each.index]))
         worth = sum(ACT_WEIGHTS.get(name, 1) * odds for name, odds in act.odds.items())
         worth += CHANGES * act.changes
+        worth += act.odds["small"] * (len(each.terms) > PLEASANTRY)
         weighed[each] = weight**NOTE_PLACE * worth * (FIGURE if has_figure else 1)
     return weighed
 
