@@ -4,12 +4,14 @@ Each data file has its own hash in its name, and config.json lists the names. So
 any damage, and saving over an older checkpoint takes effect at once, when config.json is replaced.
 """
 
+import functools
 import hashlib
 import json
 import os
 import re
 import secrets
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -31,6 +33,7 @@ ABANDONED = 600  # seconds after which a partly written file has no writer
 _PACKAGE = Path(__file__).parent.parent
 _SHIPPED = _PACKAGE if (_PACKAGE / "default").is_dir() else _PACKAGE.parent / "checkpoints"
 DEFAULT, INTENTS = _SHIPPED / "default", _SHIPPED / "intents"
+_shared_tokenizer = functools.lru_cache(2)(Tokenizer)  # the two shipped models have the same
 
 
 @dataclass(frozen=True)
@@ -67,13 +70,16 @@ class Checkpoint:
             _verify(role, path)
         return found
 
-    def graphs(self) -> dict[str, bytes]:
-        return {
-            role: path.read_bytes() for role, path in self.files.items() if role not in SUFFIXES
-        }
+    def graphs(self) -> dict[str, Callable[[], bytes]]:
+        """A shipped graph is read on first need. A user's may be replaced while it is served."""
+        paths = {role: path for role, path in self.files.items() if role not in SUFFIXES}
+        readers = {role: functools.cache(path.read_bytes) for role, path in paths.items()}
+        for read in readers.values() if self.folder not in (DEFAULT, INTENTS) else ():
+            read()
+        return dict(readers)
 
     def tokenizer(self) -> Tokenizer:
-        return Tokenizer(self.files["tokenizer"].read_bytes())
+        return _shared_tokenizer(self.files["tokenizer"].read_bytes())
 
     def weights(self) -> dict[str, np.ndarray]:
         stored = safetensors.numpy.load_file(self.files["weights"])

@@ -199,8 +199,8 @@ class _Graph:
 class _Interpreters(dict[str, _Graph]):
     """One for each graph, made when it is first needed."""
 
-    def __init__(self, contents: dict[str, bytes], threads: int) -> None:
+    def __init__(self, contents: dict[str, Callable[[], bytes]], threads: int) -> None:
         self._contents, self.threads = contents, threads
 
     def __missing__(self, name: str) -> _Graph:
-        return self.setdefault(name, _Graph(self._contents[name], self.threads))
+        return self.setdefault(name, _Graph(self._contents[name](), self.threads))
