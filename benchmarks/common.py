@@ -62,7 +62,8 @@ def over_http(url: str, content: str | list[dict]) -> str:
     response = connection.getresponse()
     if response.status != 200:
         raise RuntimeError(response.read())
-    chunks = [json.loads(event[6:]) for event in response.read().split(b"\n\n")[:-2]]
+    events = response.read().split(b"\n\n")
+    chunks = [json.loads(event[6:]) for event in events if event.startswith(b"data: {")]
     return "".join(chunk["choices"][0]["delta"].get("content", "") for chunk in chunks)
 
 

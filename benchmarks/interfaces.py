@@ -57,11 +57,12 @@ def on_page(page: Page, files: list[Path], question: str) -> float:
     page.wait_for_function("document.querySelector('.turn:last-child .actions')", timeout=120_000)
     seconds = time.perf_counter() - began
     page.wait_for_timeout(2500)  # the suggested questions are being written
-    if question and (view := page.get_by_role("button", name="Original")).is_visible():
+    if question and [file.suffix for file in files] == [".pdf"]:
         began = time.perf_counter()
-        view.click()
-        page.wait_for_function("document.querySelector('.original img')?.naturalWidth")
+        page.get_by_role("button", name="Original").click()
+        page.wait_for_function("document.querySelector('img[alt^=Page]')?.naturalWidth")
         print(f"Original of {files[0].name}: {time.perf_counter() - began:.2f} s")
+        page.get_by_role("button", name="Source").click()
     page.get_by_role("button", name="Clear").click()
     page.get_by_role("dialog").get_by_role("button", name="Clear").click()
     page.get_by_role("button", name="Clear", disabled=True).wait_for()
