@@ -39,7 +39,7 @@ SPEAKER_LABEL = re.compile(
 )
 TAGS = ("p", "br", "li", "td", "div")  # of HTML, which need not be closed
 LEADING_DOTS = re.compile(r"(?:\.\.\.?|…)\s*")  # a scribe's mark for more from the same speaker
-HAS_TIME = re.compile(r"\d[:.]\d\d")
+HAS_TIME = re.compile(r"\d:\d\d|(?<![\d$£€])[012]?\d\.[0-5]\d(?!\d)")
 
 
 class Opening(NamedTuple):
@@ -55,7 +55,8 @@ class Opening(NamedTuple):
 
 def stamped(lines: list[Line]) -> dict[str, list[Opening]]:
     """For each layout that gives the time of a turn, the turns that the text would have in it."""
-    timed = [at for at in outside_code(lines) if HAS_TIME.search(lines[at].text, 0, 120)]
+    said = (at for at in outside_code(lines) if not lines[at].text.startswith("|"))
+    timed = [at for at in said if HAS_TIME.search(lines[at].text, 0, 120)]
     found: dict[str, list[Opening]] = defaultdict(list)
     if len(timed) > 1:
         for search in _leading, _trailing, _stacked:
