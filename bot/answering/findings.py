@@ -46,7 +46,7 @@ class Finding:
     passages: list[Candidate]  # the best first
     sentences: list[Candidate]  # the same, each with its probability as its score
     quotes: list[Quote]
-    reading: Reading  # of the first quote, less the sentences that are changed
+    reading: Reading  # the surest whose words lie in the first quote, and are not changed later
     signs: Signs
     right: float  # the probability that the quotes answer the question
 
@@ -72,6 +72,9 @@ def find(request: Request, search: Search) -> Finding:
     best = next(p for p in passages if (p.document, p.number) == (document, sentences[0].number))
     passages = [best, *(each for each in passages if each is not best)]
     right = search.trust.probability("right", signs)
+    place = reading.place if document is first else None
+    if place and reading.sure > close.sure and set(document.sentences_at(place)) <= set(current):
+        close = reading
     return Finding(passages, sentences, quotes, close, signs, right)
 
 
@@ -167,7 +170,7 @@ def _quotes(search: Search, sentences: list[Candidate]) -> list[Quote]:
     rivals = list(_rivals(search, sentences))
     for each in rivals:
         chosen.setdefault(each.document, with_context(each.document, each.sentences.start))
-    if not rivals:
+    if not rivals and best.document.owners[best.sentences.start].kind != "header":
         own = [each for each in sentences if each.document is best.document]
         chosen[best.document] = _extended(chosen[best.document], own)
     return [_in_order(*each) for each in chosen.items()]

@@ -7,6 +7,7 @@ from bot.documents.blocks import Block
 from bot.documents.document import Document
 from bot.documents.excerpt import Excerpt
 from bot.documents.quotations import laid_out
+from bot.english.sentences import ends_sentence
 from bot.generation.quoting import quote, say
 from bot.generation.request import Request
 from bot.reply import Tokens, page_word
@@ -17,6 +18,7 @@ from bot.summarizing.weights import weights_of
 
 SLIDE = 90  # words that most slides stay under
 WORDS = {"short": 60, "medium": 260, "long": 800}
+ENDING = 6  # words of an item that may only end the line above it
 
 Slide = tuple[Block | None, list[Statement]]  # its title, and what stands under that
 
@@ -57,6 +59,7 @@ def summarize(request: Request, document: Document, slides: list[Slide], brief: 
         parts: list[Excerpt | str] = [document.words(title)] if title else []
         if at in kept and points[at]:
             point = laid_out(document, [each.index for each in points[at]])
+            point = point[2 * point.text.startswith("- "), len(point.text)]
             joint = " " if not title or title.text.endswith(("?", ":", "!", ".")) else ": "
             parts += [joint, Excerpt(point.text.replace("\n", " "), point.origin)]
         if parts:
@@ -69,5 +72,8 @@ def summarize(request: Request, document: Document, slides: list[Slide], brief: 
 def _main_point(chooser: Chooser, body: list[Statement]) -> list[Statement]:
     """The weightiest sentence, or on a slide of bare words its first line."""
     if best := max((each for each in body if each.quality), key=chooser.gain, default=None):
-        return [each for each in best.chain if each in body]
+        # "A standard for providing" is finished by the items under it.
+        under = [each for each in body if best.introduces(each)]
+        is_open = not ends_sentence(best.block.text) and all(len(e.words) <= ENDING for e in under)
+        return [each for each in best.chain if each in body] + (under if is_open else [])
     return [each for each in body if each.terms and each.block.kind != "row"][:1]

@@ -1,5 +1,6 @@
 """Put the page, the API and the tools on one port, behind one guard."""
 
+import gc
 import socket
 from collections.abc import Sequence
 
@@ -97,4 +98,5 @@ def serve(
     shown = "localhost" if everywhere else f"[{host}]" if ":" in host else host
     print(f"gistbot is at http://{shown}:{listener.getsockname()[1]}", flush=True)
     config = uvicorn.Config(app, log_level="warning", access_log=False, timeout_graceful_shutdown=5)
+    gc.freeze()  # reading a long file would else have all of Gradio's objects scanned many times
     uvicorn.Server(config).run([listener])

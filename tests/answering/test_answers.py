@@ -49,6 +49,12 @@ def test_a_sentence_that_the_text_repeats_is_quoted_once(bot):
     assert bot.answer(text, "Who may vote?").read().count("may vote") == 1
 
 
+def test_the_sender_of_a_mail_comes_without_its_recipient(bot):
+    mail = "From: Ida Rask\nTo: Joe Pell\nSubject: Keys\n\nThe spare keys are in the top drawer."
+    said = bot.answer(mail, "Who sent this e-mail?").read()
+    assert "Ida Rask" in said and "Joe" not in said
+
+
 def test_a_few_words_come_alone_only_where_nothing_competes(bot, article):
     assert bot.answer(article, "Who is the mayor?").read() == "Helen Okafor"
     two = f"{article}\n\nThe former mayor is Owen Tate."

@@ -60,6 +60,7 @@ LAYOUTS = {
     "hexchat": "Mar 14 20:1{n}:05 <{name}>\t{words}",
     "pidgin": "(03:0{n}:40 PM) {name}: {words}",
     "irc": "<{name}> {words}",
+    "irc in markdown": "**\\<{name}>** {words}  ",
     "interview": "{name} (00:1{n}):\n{words}\n",
     "plain": "{name}: {words}",
     "bold": "**{name}:** {words}\n",

@@ -132,6 +132,14 @@ def test_an_invoice_gives_its_labelled_values(bot):
     assert all(each in said for each in ("Invoice number: 2041", "14 June 2025", "Total: £240.00"))
 
 
+def test_a_slides_point_comes_with_the_items_that_finish_it(bot):
+    aim = "## Aim\n\n- The garden is a new project of the school for growing\n  - Beans\n  - Soft fruit"
+    said = bot.summarize(f"# Garden plan\n\f{aim}\n\f## Timeline\n\n- Dig in March").read()
+    assert (
+        "- Aim: The garden is a new project of the school for growing - Beans - Soft fruit" in said
+    )
+
+
 def test_slides_give_their_titles_and_no_notes(bot):
     slides = [
         "# Garden plan\n\nSpring 2026",

@@ -12,7 +12,7 @@ from bot.english.correspondence import FIELD_NAMES, NOTICE
 from bot.english.terms import STOPWORDS
 
 _NAME = r'[^\s:"<>][^:"<>\t]{0,89}?'
-_NICK = r"< ?[@+%~&]?(?P<name>[^\s<>/!][^<>=]{0,39})>:?(?:\s|$)"
+_NICK = r"\**\\?< ?[@+%~&]?(?P<name>[^\s<>/!][^<>=]{0,39}?)\\?>\**:?(?:\s|$)"  # in Markdown too
 _BADGE = r"(?::[\w+-]{1,40}:|APP|BOT)"  # Slack's and Discord's, between the name and the time
 _MARKS = "*~ \u200e\u202a\u202c\u202f\u2068\u2069"  # bold, WhatsApp's tilde, and marks of direction
 LEADING = re.compile(
@@ -69,7 +69,7 @@ def labelled(lines: list[Line]) -> Iterator[Opening]:
     """Each line such as "Ana: words", "* AR: words", "* [ana] words" and "<ana> words"."""
     for at in outside_code(lines):
         line = lines[at]
-        has_mark = ":" in line.text[:70] or line.text[0] == "<" or "[" in line.text[:6]
+        has_mark = ":" in line.text[:70] or "<" in line.text[:4] or "[" in line.text[:6]
         label = has_mark and SPEAKER_LABEL.match(line.text)
         if not label:
             continue
