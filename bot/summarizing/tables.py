@@ -27,6 +27,7 @@ MOST_NAMED = 20  # columns
 FIELD = 12  # words of a line that gives one value
 
 Parts = Iterator[Excerpt | str]
+LONGEST_FIELD = 1000  # characters
 
 
 def is_tabular(document: Document, body: list[Statement]) -> bool:
@@ -93,6 +94,8 @@ def _lines(
 
 
 def _is_field(block: Block) -> bool:
+    if block.end - block.start > LONGEST_FIELD:  # it is asked for each sentence of a block
+        return False
     label, colon, value = block.text.partition(": ")
     is_short = len(label.split()) <= 4 and len(value.split()) <= FIELD
     return (
