@@ -19,9 +19,9 @@ from bot.documents.terms import label_terms
 from bot.english.terms import terms
 from bot.generation.writer import Writer
 
-CANDIDATES = 20  # that the ranker scores
+CANDIDATES = 16  # that the ranker scores
 FOLLOWING = 12  # for a follow-up, which it scores twice
-FIRST, CLEAR = 8, 6  # it stops after so many, if one has this score
+FIRST, CLEAR = 8, 3  # it stops after so many, if one has this score
 # In the choice of candidates, beside 1 for the best match of the question's own words.
 TOPIC, NEAR, EARLY = 0.5, 0.7, 0.2
 

@@ -25,9 +25,9 @@ WORDS = {"short": 40, "medium": 170, "long": 500}
 FEW_ROWS = 6  # are quoted, and not described
 MOST_NAMED = 20  # columns
 FIELD = 12  # words of a line that gives one value
+LONGEST_FIELD = 1000  # characters
 
 Parts = Iterator[Excerpt | str]
-LONGEST_FIELD = 1000  # characters
 
 
 def is_tabular(document: Document, body: list[Statement]) -> bool:
