@@ -22,7 +22,7 @@ from bot.understanding.acts import act_of
 from bot.understanding.revisions import revisions
 
 READ = 3  # passages, whose sentences are weighed and which the GRU reads together
-WEIGHED = 12  # sentences
+WEIGHED = 10  # sentences
 ALONE, ENOUGH = 0.9, 0.97  # of the probability: that one sentence needs, and that several do
 WORTH, WORTH_APART = 0.02, 0.06  # the least probability of one more, beside the first or elsewhere
 WORDS = 85  # in an answer, unless its first sentence with what that needs has more

@@ -21,7 +21,7 @@ from bot.generation.writer import Writer
 
 CANDIDATES = 16  # that the ranker scores
 FOLLOWING = 12  # for a follow-up, which it scores twice
-FIRST, CLEAR = 8, 3  # it stops after so many, if one has this score
+FIRST, CLEAR = 8, 2  # it stops after so many, if one has this score
 # In the choice of candidates, beside 1 for the best match of the question's own words.
 TOPIC, NEAR, EARLY = 0.5, 0.7, 0.2
 
