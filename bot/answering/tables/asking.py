@@ -75,8 +75,11 @@ def _outcome(
     if query.operation == "none":
         return None
     bounds = LEAST if is_tabular(document) else LEAST_BESIDE_PROSE
+    # A ranking or a sum accounts for one more word, such as "highest".
+    is_told = query.operation in ("highest", "lowest", "sum", "mean") and linked.coverage
+    named = linked.coverage + bool(is_told) / max(len(terms(linked.question)), 1)
     try:
-        if _is_trusted(query, linked, float(np.interp(linked.coverage, (0, 1), bounds))):
+        if _is_trusted(query, linked, float(np.interp(named, (0, 1), bounds))):
             return Outcome(document, table, Report(document, table, list(linked.matchers), query))
     except AbsentError as error:
         if not _may_be_reworded(str(error), linked):
