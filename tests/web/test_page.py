@@ -437,6 +437,7 @@ def test_the_example_sheet_is_attached_as_a_file_and_is_not_retold(visitor):
         (4, "Which customer spent the most?", "The Old Mill Hotel"),
         (4, "Which product sold the most?", "Coffee"),
         (4, "What did Riverside Books buy?", "Coffee"),
+        (4, "orders over $200", "4 of 10 rows have Amount over 200"),
         (4, "Which town is Station Kiosk in?", "Eskdale"),
     ],
 )

@@ -8,7 +8,7 @@ import numpy as np
 from bot.answering.question import Question
 from bot.answering.tables.links import Link, Linked
 from bot.answering.tables.matching import matchers, plain
-from bot.answering.tables.query import NUMERIC, Query, write_query
+from bot.answering.tables.query import COMPARISONS, NUMERIC, Query, write_query
 from bot.answering.tables.report import Report
 from bot.answering.tables.running import AbsentError, UnclearError
 from bot.documents.document import Document
@@ -75,11 +75,8 @@ def _outcome(
     if query.operation == "none":
         return None
     bounds = LEAST if is_tabular(document) else LEAST_BESIDE_PROSE
-    # A ranking or a sum accounts for one more word, such as "highest".
-    is_told = query.operation in ("highest", "lowest", "sum", "mean") and linked.coverage
-    named = linked.coverage + bool(is_told) / max(len(terms(linked.question)), 1)
     try:
-        if _is_trusted(query, linked, float(np.interp(named, (0, 1), bounds))):
+        if _is_trusted(query, linked, float(np.interp(_understood(query, linked), (0, 1), bounds))):
             return Outcome(document, table, Report(document, table, list(linked.matchers), query))
     except AbsentError as error:
         if not _may_be_reworded(str(error), linked):
@@ -87,6 +84,16 @@ def _outcome(
     except UnclearError:
         pass
     return Outcome(document, table, closest=_closest(linked), columns=list(linked.letters))
+
+
+def _understood(query: Query, linked: Linked) -> float:
+    """The share of the question's terms that name a column or a cell, or that the query uses."""
+    bounds = {each.value for each in query.conditions if each.relation in COMPARISONS}
+    numbers = [linked.words(link.tokens) for link in linked.links if link.kind == "number"]
+    used = sum(each in bounds for each in numbers)
+    if linked.coverage and query.operation in ("highest", "lowest", "sum", "mean"):
+        used += 1  # the word that asks for that
+    return linked.coverage + used / max(len(terms(linked.question)), 1)
 
 
 def _may_be_reworded(value: str, linked: Linked) -> bool:
