@@ -25,9 +25,10 @@ def in_python(bot: Bot, files: list[Path], question: str) -> None:
 
 
 def in_terminal(files: list[Path], question: str) -> None:
-    command("answer", *files, question) if question else command(
-        "summarize", *files, *["--overview"][: len(files) - 1]
-    )
+    if question:
+        command("answer", *files, question)
+    else:
+        command("summarize", *files, *(["--overview"] if len(files) > 1 else []))
 
 
 def by_http(url: str, files: list[Path], question: str) -> None:

@@ -99,8 +99,12 @@ def is_sure(search: Search, finding: Finding) -> bool:
 
 def _is_guess(question: Question, signs: Signs) -> bool:
     """Where the text has no word for what is asked, its one amount would pass for any amount."""
-    is_unnamed = not signs["matched"] and signs["unknown words"] > UNKNOWN and not question.follows
+    is_unnamed = not signs["matched"] and _lacks_subject(question, signs)
     return bool(is_unnamed and (signs["wants figure"] or signs["unrelated"]))
+
+
+def _lacks_subject(question: Question, signs: Signs) -> bool:
+    return signs["unknown words"] > UNKNOWN and not question.follows
 
 
 def _stated(request: Request, texts: Texts, search: Search, finding: Finding) -> Tokens:
@@ -153,9 +157,7 @@ def is_unrelated(search: Search, finding: Finding) -> bool:
     signs, question = finding.signs, search.question
     names_enough = len(question.subjects) > 1 or signs["unknown name"]
     is_far = finding.right < search.trust.weights["least"]["near"]
-    return bool(
-        is_far and names_enough and signs["unknown words"] > UNKNOWN and not question.follows
-    )
+    return bool(is_far and names_enough and _lacks_subject(question, signs))
 
 
 def _computed(request: Request, texts: Texts, outcome: Outcome) -> Tokens:

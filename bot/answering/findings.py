@@ -178,8 +178,10 @@ def _quotes(search: Search, sentences: list[Candidate]) -> list[Quote]:
 
 def _extended(kept: list[int], sentences: list[Candidate]) -> list[int]:
     """With other likely sentences of the same text, while there is doubt and room."""
+    if sentences[0].score >= ALONE:
+        return kept
     text = sentences[0].document.sentences
-    for each in sentences[1:] if sentences[0].score < ALONE else []:
+    for each in sentences[1:]:
         if sum(s.score for s in sentences if s.sentences.start in kept) >= ENOUGH:
             break
         at = each.sentences.start

@@ -74,8 +74,9 @@ class Checkpoint:
         """A shipped graph is read on first need. A user's may be replaced while it is served."""
         paths = {role: path for role, path in self.files.items() if role not in SUFFIXES}
         readers = {role: functools.cache(path.read_bytes) for role, path in paths.items()}
-        for read in readers.values() if self.folder not in (DEFAULT, INTENTS) else ():
-            read()
+        if self.folder not in (DEFAULT, INTENTS):
+            for read in readers.values():
+                read()
         return dict(readers)
 
     def tokenizer(self) -> Tokenizer:

@@ -1,4 +1,4 @@
-"""Task through items on several processes, any of which may be killed.
+"""Work through items on several processes, any of which may be killed.
 
 The standard library's pools fail as a whole when one dies, or wait for it for ever.
 """

@@ -64,8 +64,8 @@ def _write(
                 sentence, is_shortened = _wording(document, before, chain[number:])
                 # A change that is a point in its own right follows as the next one.
                 is_point = bullet and chain[number] in part.offered and not chain[number].needs
-                opening = gap + bullet if not number else "\n" + bullet if is_point else " "
-                tokens = recital.say(sentence, opening)
+                between = "\n" + bullet if is_point else " "
+                tokens = recital.say(sentence, between if number else gap + bullet)
                 yield from capitalized(tokens) if is_shortened else tokens
             said += chain
             words, points = words + sum(len(each.words) for each in chain), points + 1

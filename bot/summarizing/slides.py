@@ -59,7 +59,8 @@ def summarize(request: Request, document: Document, slides: list[Slide], brief: 
         parts: list[Excerpt | str] = [document.words(title)] if title else []
         if at in kept and points[at]:
             point = laid_out(document, [each.index for each in points[at]])
-            point = point[2 * point.text.startswith("- "), len(point.text)]
+            if point.text.startswith("- "):
+                point = point[2, len(point.text)]
             joint = " " if not title or title.text.endswith(("?", ":", "!", ".")) else ": "
             parts += [joint, Excerpt(point.text.replace("\n", " "), point.origin)]
         if parts:

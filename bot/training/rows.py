@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from bot.checkpoint.config import TASKS
+from bot.documents.excerpt import encodable
 from bot.errors import FileError
 from bot.training.records import Record, column_name, records
 from bot.training.workbook import Unformatted
@@ -170,7 +171,7 @@ def _text(value: Any) -> str:
         raise _Unusable("a number's format cannot be read; unhide all rows, columns and sheets")
     text = "" if value is None or value != value else str(value)  # NaN is pandas's empty cell
     text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
-    return text.strip().encode(errors="replace").decode()
+    return encodable(text.strip())
 
 
 def _targets(value: Any, task: str) -> tuple[str, ...]:

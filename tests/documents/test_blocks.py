@@ -195,7 +195,7 @@ def test_furniture_is_out_of_a_summary_but_within_a_questions_reach(bot, article
     summary = bot.summarize(text, "long").read()
     assert summary.startswith("Bridge news\n") and "Marsh" not in summary and "slug" not in summary
     reply = bot.answer(text, "Who wrote the standard work on old bridges?")
-    assert "Edda Marsh" in reply.read() and reply.kind == "answer"
+    assert reply.read() == "Edda Marsh" and reply.kind == "answer"
 
 
 def test_a_place_knows_its_section(bot):

@@ -5,6 +5,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from string import ascii_uppercase
 
 from bot.answering.tables.matching import Matcher
@@ -50,7 +51,7 @@ class Linked:
         """As they were typed."""
         return self.question[self._spans[tokens[0]][0] : self._spans[tokens[-1]][1]]
 
-    @property
+    @cached_property
     def coverage(self) -> float:
         """The share of the question's terms that name a column or a cell."""
         linked = {at for link in self.links if link.columns for at in link.tokens}

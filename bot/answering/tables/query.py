@@ -95,7 +95,7 @@ class _Writer:
         # "The largest order" may be by amount or by quantity, and the reply says which it took.
         named = {self._linked.letters.get(at) for link in self._linked.links for at in link.columns}
         is_open = ranks and len(letters) <= OPEN and named.isdisjoint(letters)
-        alike = ["show", "per", *["that"] * is_first, *letters * is_open]
+        alike = ["show", "per"] + (["that"] if is_first else []) + (letters if is_open else [])
         # What may still come, in the order that it must have.
         parts = [
             letters,

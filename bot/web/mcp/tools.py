@@ -11,6 +11,7 @@ from mcp import McpError, types
 from mcp.server import Server
 
 from bot import Document, FileError, Reply, TextError
+from bot.documents.excerpt import encodable
 from bot.reading.files import bytes_of
 from bot.reading.folders import files_in, read_entries
 from bot.reading.limits import MAX_CHARACTERS, MAX_WORDS
@@ -86,7 +87,7 @@ def server(service: Service, folders: Sequence[Path] = ()) -> Server:
                         token, steps, message=f"Reading a file: {last.share:.0%}"
                     )
         except FileError as error:
-            raise FileError(_sendable(str(error))) from None
+            raise FileError(encodable(str(error))) from None
         finally:
             job.cancel()
         return last
@@ -134,10 +135,10 @@ def _read(
     """A folder's files are named by their paths from it."""
     path = _allowed(given, folders)
     if path.is_file():
-        return [(yield from service.read(bytes_of(path), _sendable(path.name)))], []
+        return [(yield from service.read(bytes_of(path), encodable(path.name)))], []
 
     def read(file: str) -> Steps[Document]:
-        name, target = _sendable(Path(file).relative_to(path).as_posix()), Path(file).resolve()
+        name, target = encodable(Path(file).relative_to(path).as_posix()), Path(file).resolve()
         if not any(map(target.is_relative_to, folders)):
             raise FileError(f"{name} is a link that leads out of the allowed folders.")
         return service.read(bytes_of(target), name)
@@ -145,7 +146,7 @@ def _read(
     documents, unread = yield from read_entries(files_in(path), read)
     if not documents:
         raise FileError("That folder holds no files.")
-    return documents, list(map(_sendable, unread))
+    return documents, list(map(encodable, unread))
 
 
 def _allowed(given: str, folders: Sequence[Path]) -> Path:
@@ -158,11 +159,6 @@ def _allowed(given: str, folders: Sequence[Path]) -> Path:
     if not folders:
         raise FileError("This server reads no files. Give the text itself.")
     raise FileError(f"There is no such file or folder within {', '.join(map(str, folders))}.")
-
-
-def _sendable(text: str) -> str:
-    """A file's name need not be UTF-8, and a message must be."""
-    return text.encode(errors="replace").decode()
 
 
 def _places(reply: Reply) -> str:
